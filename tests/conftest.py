@@ -1,10 +1,12 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
-from patentmt.cli.main import main
+from patentmt.cli.main import EXTRAS, main
 from patentmt.errors import PatentmtError
 from patentmt.replace.encoder import fetch_encoder
 
@@ -40,6 +42,20 @@ def cli():
         return result
 
     return cli
+
+
+@pytest.fixture(scope="session")
+def light_cli():
+    """Like `cli`, in a new process that cannot import what only setup.cfg's extras install."""
+    script = f"import sys; sys.modules.update(dict.fromkeys({list(EXTRAS)})); import patentmt.__main__"
+
+    def light_cli(*arguments, status=0):
+        command = [sys.executable, "-c", script, *map(str, arguments)]
+        result = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+        assert result.returncode == status, result.stderr
+        return result
+
+    return light_cli
 
 
 @pytest.fixture(scope="session")

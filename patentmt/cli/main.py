@@ -29,6 +29,9 @@ COMMANDS = (
     "plan",
 )
 
+# The extra in setup.cfg that brings each optional library.
+EXTRAS = {"torch": "train", "transformers": "train", "matplotlib": "train", "distributed": "cluster"}
+
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -42,6 +45,14 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except PatentmtError as error:
             raise click.ClickException(str(error)) from error
+        except ModuleNotFoundError as error:
+            library = (error.name or "").partition(".")[0]
+            wanted = f".[{EXTRAS[library]}]" if library in EXTRAS else "."
+            raise click.ClickException(
+                f"this needs {library}, which is not installed. Run `pip install '{wanted}'` in patentmt's folder."
+            ) from error
+        except MemoryError as error:
+            raise click.ClickException("out of memory. Split the input, or free some memory.") from error
         except OSError as error:
             if error.errno == errno.EPIPE:  # click ends quietly on a closed pipe
                 raise

@@ -31,11 +31,9 @@ def _run_batch(job: Job, batch: list[Task]) -> list[Drafted | Outcome]:
 
 def run_on_cluster(job: Job, batches: Iterator[list[Task]], scheduler: str) -> Iterator[Drafted | Outcome]:
     """What the workers send, batch by batch as they finish. Dask gives a lost worker's batches to another."""
-    try:
-        from distributed import Client, KilledWorker, as_completed
-        from distributed.client import FutureCancelledError
-    except ImportError as error:
-        raise PatentmtError("--scheduler needs Dask: run pip install '.[cluster]' in patentmt's folder.") from error
+    from distributed import Client, KilledWorker, as_completed
+    from distributed.client import FutureCancelledError
+
     try:
         client = Client(scheduler, set_as_default=False)
     except (OSError, ValueError) as error:

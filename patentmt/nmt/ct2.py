@@ -9,7 +9,8 @@ from patentmt.corpus.workers import map_threads, worker_count
 from patentmt.errors import PatentmtError
 from patentmt.nmt.engine import Batch, Codec, Found, Limits
 from patentmt.nmt.settings import SearchSettings
-from patentmt.nmt.stored import CONVERTED, StoredModel, cached_conversion
+from patentmt.nmt.stored import CONVERTED, PART, StoredModel
+from patentmt.storage.cache import cached_folder
 
 _END = "</s>"
 _EXPORT_VERSION = 2
@@ -29,7 +30,7 @@ def converted_folder(model: StoredModel) -> Path:
 
         export(model, folder)
 
-    return cached_conversion(f"{model.fingerprint[:32]}-{_EXPORT_VERSION}", convert)
+    return cached_folder(f"{PART}/{model.fingerprint[:32]}-{_EXPORT_VERSION}", convert)
 
 
 class Ct2Engine:

@@ -5,19 +5,20 @@ import json
 import re
 import shutil
 import unicodedata
-import warnings
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 from sentencepiece import SentencePieceProcessor
 
 from patentmt.errors import PatentmtError
 from patentmt.nmt.shortlist import write_shortlist
-from patentmt.nmt.stored import CONVERTED, PART, VERSION, StoredModel, cached_conversion
+from patentmt.nmt.stored import CONVERTED, PART, VERSION, StoredModel
 from patentmt.nmt.vocabulary import SPACE
 from patentmt.progress import log
+from patentmt.storage.cache import cached_folder
 from patentmt.storage.manifest import MANIFEST, Manifest, file_digest, stored_folder, write_manifest
 from patentmt.text.normalize import JAPANESE
 
@@ -70,7 +71,7 @@ def fetch_model(name: str | Path | None = None) -> StoredModel:
         key = name.replace("/", "--")
     else:
         raise PatentmtError("no such folder, nor is it a hub name like owner/model. Check the path.", name)
-    return StoredModel.open(cached_conversion(key, partial(_fill_cache, name)))
+    return StoredModel.open(cached_folder(f"{PART}/{key}", partial(_fill_cache, name)))
 
 
 def install_model(name: str, model: Path) -> None:
@@ -133,18 +134,17 @@ def convert(original: Path, folder: Path) -> dict[str, Any]:
     files = _model_files(original)
     log.info("Converting the model for CTranslate2.")
     from safetensors import SafetensorError
-    from transformers.utils.logging import disable_progress_bar
 
-    from patentmt.nmt.export import export_marian
+    from patentmt.nmt.marian_export import export_marian
 
-    disable_progress_bar()
     try:
         config = json.loads((original / "config.json").read_bytes())
         if config.get("model_type") != "marian" or not config.get("share_encoder_decoder_embeddings", True):
             raise ValueError("it is not a Marian model with one vocabulary")
-        with warnings.catch_warnings(action="ignore"):  # its tokenizer asks for sacremoses, which it does not use
-            export_marian(original, folder / CONVERTED)
-    except (ValueError, RuntimeError, OSError, SafetensorError) as error:
+        export_marian(config, original / "vocab.json", files[-1], folder / CONVERTED)
+    except KeyError as error:
+        raise PatentmtError(f"cannot be converted: {error} is missing or unknown.", original) from error
+    except (ValueError, TypeError, RuntimeError, OSError, EOFError, SafetensorError, UnpicklingError) as error:
         raise PatentmtError(f"cannot be converted: {error}.", original) from error
     for side in "source.spm", "target.spm":
         shutil.copyfile(original / side, folder / side)

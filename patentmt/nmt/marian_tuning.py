@@ -47,8 +47,6 @@ class MarianNetwork(Network):
         ids.insert(PAD, pad)
         ids.insert(END, end)
         self.register_buffer("marian_ids", torch.tensor(ids))
-        # The decoder starts from the embedding of <pad>, which CTranslate2 takes to be zero.
-        self.marian.get_input_embeddings().weight.register_hook(lambda grad: grad.index_fill(0, self.marian_ids[:1], 0))
 
     def encode(self, source: Tensor, cache: Cache | None = None) -> Memory:
         return [self.marian.model.encoder(self.marian_ids[source], attention_mask=source != PAD).last_hidden_state]

@@ -1,7 +1,6 @@
 """The nmt/ folder of a model. docs/nmt.md lists its files. Nothing here imports PyTorch."""
 
 import hashlib
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,8 +13,6 @@ from safetensors.numpy import load_file
 from patentmt.errors import PatentmtError
 from patentmt.nmt.settings import Language, NmtSettings
 from patentmt.nmt.vocabulary import Vocabulary, load_vocabulary
-from patentmt.storage.atomic import atomic_folder
-from patentmt.storage.cache import cache_folder
 from patentmt.storage.manifest import MANIFEST, Manifest, file_digest, read_manifest
 from patentmt.storage.settings import parse_settings
 from patentmt.text.normalize import fold_width
@@ -32,20 +29,6 @@ _DAMAGED = "damaged or missing. Restore the model from a copy, or train it again
 def source_text(line: str) -> str:
     """What a network reads of a line: １２ａ and 12a are one thing to it."""
     return fold_width(line).strip()
-
-
-def cached_conversion(key: str, convert: Callable[[Path], None]) -> Path:
-    """The cache's folder for `key`, which `convert` fills the first time. Other processes wait for it."""
-    folder = cache_folder() / PART / key
-    if not folder.exists():
-        from filelock import FileLock
-
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{folder}.lock"):
-            if not folder.exists():
-                with atomic_folder(folder) as temporary:
-                    convert(temporary)
-    return folder
 
 
 @dataclass(frozen=True)

@@ -152,22 +152,19 @@ def _open_engine(model: StoredModel, source: Codec, target: Codec, settings: Sea
     """CTranslate2 for pretrained models, and on the CPU for those of ours that it can run; else PyTorch."""
     trained = model.settings
     convertible = trained.architecture == "transformer" and not trained.causal
-    installed = find_spec("ctranslate2") is not None
     if trained.pretrained and settings.engine == "torch":
         raise PatentmtError('a pretrained model runs only in CTranslate2. Leave search.engine at "auto".')
     if settings.engine == "ctranslate2" and not convertible:
         raise PatentmtError('CTranslate2 cannot run an LSTM or a wait-k model. Leave search.engine at "auto".')
     needed = bool(trained.pretrained) or settings.engine == "ctranslate2"
-    if needed and not installed:
-        raise PatentmtError("this needs CTranslate2. Run `pip install ctranslate2`.")
-    if needed or (settings.engine == "auto" and convertible and installed):
+    if needed or (settings.engine == "auto" and convertible and find_spec("ctranslate2")):
         from patentmt.nmt import ct2
 
         # A driver alone does not give CTranslate2 the CUDA libraries, so it takes the GPU only when told to.
-        if needed or settings.device == "cpu" or (settings.device == "auto" and not ct2.gpu_present()):
+        torch_has_gpu = settings.device == "auto" and find_spec("torch") and ct2.gpu_present()
+        if needed or not (settings.device == "cuda" or torch_has_gpu):
             folder, positions = ct2.converted_folder(model), model.manifest.counts.get("positions")
             return ct2.Ct2Engine(folder, source, target, settings, settings.device == "cuda", positions)
-
     from patentmt.nmt.build import load_network
     from patentmt.nmt.devices import choose_device
     from patentmt.nmt.search import TorchEngine

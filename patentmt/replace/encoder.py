@@ -8,9 +8,10 @@ import numpy as np
 
 from patentmt.corpus.workers import worker_count
 from patentmt.errors import PatentmtError
+from patentmt.nmt.specs import set_linear, set_norm
 from patentmt.progress import log
-from patentmt.storage.cache import cache_folder
-from patentmt.storage.manifest import MANIFEST, Manifest, read_manifest, stored_folder, write_manifest
+from patentmt.storage.cache import cache_folder, cached_folder
+from patentmt.storage.manifest import Manifest, read_manifest, write_manifest
 from patentmt.text.english import Word
 from patentmt.text.japanese import Morpheme
 from patentmt.text.normalize import narrow
@@ -28,14 +29,7 @@ Tokens = Sequence[Morpheme] | Sequence[Word]
 
 def fetch_encoder() -> Path:
     """The folder of the converted encoder, which is downloaded the first time."""
-    folder = cache_folder() / f"encoder-minilm-{LAYERS}"
-    if not (folder / MANIFEST).exists():
-        from filelock import FileLock
-
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{folder}.lock"):
-            if not (folder / MANIFEST).exists():
-                _convert(*_download(), folder)
+    folder = cached_folder(f"encoder-minilm-{LAYERS}", lambda empty: _convert(*_download(), empty))
     read_manifest(folder, "encoder", FORMAT_VERSION)
     return folder
 
@@ -54,7 +48,7 @@ def _download() -> tuple[Path, Path]:
     return weights, pieces
 
 
-def _convert(weights: Path, pieces: Path, target: Path) -> None:
+def _convert(weights: Path, pieces: Path, folder: Path) -> None:
     """Write the first layers as a CTranslate2 model in int8."""
     from ctranslate2 import specs
     from safetensors.numpy import load_file
@@ -64,38 +58,28 @@ def _convert(weights: Path, pieces: Path, target: Path) -> None:
         LAYERS, num_heads=12, pre_norm=False, activation=specs.Activation.GELU, layernorm_embedding=True
     )
 
-    def joined(names: Sequence[str], part: str) -> np.ndarray:
-        return np.concatenate([tensors[f"{name}.{part}"] for name in names])
-
-    def linear(spec: specs.LayerSpec, *names: str) -> None:
-        spec.weight, spec.bias = joined(names, "weight"), joined(names, "bias")
-
-    def norm(spec: specs.LayerSpec, name: str) -> None:
-        spec.gamma, spec.beta = tensors[f"{name}.weight"], tensors[f"{name}.bias"]
-
     encoder.scale_embeddings = False
     encoder.embeddings[0].weight = words = tensors["embeddings.word_embeddings.weight"]
     encoder.position_encodings.encodings = (
         tensors["embeddings.position_embeddings.weight"] + tensors["embeddings.token_type_embeddings.weight"][0]
     )
-    norm(encoder.layernorm_embedding, "embeddings.LayerNorm")
+    set_norm(encoder.layernorm_embedding, tensors, "embeddings.LayerNorm")
     for number, layer in enumerate(encoder.layer):
-        name = f"encoder.layer.{number}"
-        linear(layer.self_attention.linear[0], *(f"{name}.attention.self.{x}" for x in ("query", "key", "value")))
-        linear(layer.self_attention.linear[1], f"{name}.attention.output.dense")
-        norm(layer.self_attention.layer_norm, f"{name}.attention.output.LayerNorm")
-        linear(layer.ffn.linear_0, f"{name}.intermediate.dense")
-        linear(layer.ffn.linear_1, f"{name}.output.dense")
-        norm(layer.ffn.layer_norm, f"{name}.output.LayerNorm")
+        name, attention = f"encoder.layer.{number}", layer.self_attention
+        set_linear(attention.linear[0], tensors, *(f"{name}.attention.self.{x}" for x in ("query", "key", "value")))
+        set_linear(attention.linear[1], tensors, f"{name}.attention.output.dense")
+        set_norm(attention.layer_norm, tensors, f"{name}.attention.output.LayerNorm")
+        set_linear(layer.ffn.linear_0, tensors, f"{name}.intermediate.dense")
+        set_linear(layer.ffn.linear_1, tensors, f"{name}.output.dense")
+        set_norm(layer.ffn.layer_norm, tensors, f"{name}.output.LayerNorm")
     model = specs.TransformerEncoderModelSpec(encoder)
     model.register_vocabulary([str(index) for index in range(len(words))])  # it is only ever given ids
     model.config.unk_token, model.config.layer_norm_epsilon = str(_UNKNOWN), 1e-12
     model.validate()
     model.optimize(quantization="int8")
-    with stored_folder(target) as folder:
-        model.save(str(folder))
-        (folder / _PIECES).write_bytes(pieces.read_bytes())
-        write_manifest(folder, Manifest("encoder", FORMAT_VERSION, {"model": HUB_NAME, "layers": LAYERS}))
+    model.save(str(folder))
+    (folder / _PIECES).write_bytes(pieces.read_bytes())
+    write_manifest(folder, Manifest("encoder", FORMAT_VERSION, {"model": HUB_NAME, "layers": LAYERS}))
 
 
 class Encoder:

@@ -29,7 +29,6 @@ def pretrained(root, toy, tmp_path_factory):
         batch = {name: tensor[rows] for name, tensor in pairs.items()}
         batch["labels"][batch["labels"] == tokenizer.pad_token_id] = -100
         model(**batch).loss.backward()
-        model.get_input_embeddings().weight.grad[tokenizer.pad_token_id] = 0  # Marian starts from a zero vector
         optimizer.step()
     model.save_pretrained(folder)
     return folder, model.eval(), tokenizer
@@ -44,6 +43,32 @@ def test_it_translates_as_transformers_does(pretrained, toy):
     assert len(set(expected)) > 10
     differing = [(result.text, text) for result, text in zip(results, expected, strict=True) if result.text != text]
     assert len(differing) <= 3, differing  # 8-bit weights tip a close choice
+
+
+def test_it_scores_as_transformers_does(pretrained, toy):
+    folder, model, tokenizer = pretrained
+    corpus = toy(10, 8)
+    expected = []
+    for source, target in zip(corpus.sources, corpus.targets, strict=True):
+        batch = tokenizer([source], text_target=[target], return_tensors="pt")
+        expected.append(-model(**batch).loss.item() * batch["labels"].numel())
+    assert model.get_input_embeddings().weight[tokenizer.pad_token_id].norm() > 0.1  # the decoder's first input
+    assert open_translator(folder).score(corpus.sources, corpus.targets) == pytest.approx(expected, rel=0.1, abs=0.2)
+
+
+def test_pickled_weights_give_the_same_model(pretrained, toy, tmp_path):
+    shutil.copytree(pretrained[0], tmp_path / "copy", ignore=shutil.ignore_patterns("*.safetensors"))
+    torch.save(pretrained[1].state_dict(), tmp_path / "copy/pytorch_model.bin")
+    lines = toy(10, 7).sources
+    assert open_translator(tmp_path / "copy").translate(lines) == open_translator(pretrained[0]).translate(lines)
+
+
+def test_it_is_converted_and_run_without_the_training_libraries(pretrained, light_cli, write, tmp_path, monkeypatch):
+    expected = open_translator(pretrained[0]).translate(["歯車、基板。"])[0].text
+    monkeypatch.setenv("PATENTMT_CACHE", str(tmp_path / "cache"))
+    assert (
+        light_cli("nmt", "translate", "--model", pretrained[0], write("a.ja", "歯車、基板。")).stdout == expected + "\n"
+    )
 
 
 def test_a_hub_model_is_fetched_once_and_can_stand_for_training(pretrained, monkeypatch, cli, write, tmp_path):
