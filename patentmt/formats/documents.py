@@ -9,7 +9,7 @@ from patentmt.errors import PatentmtError
 from patentmt.formats.bitext import Bitext, XliffSource
 from patentmt.formats.document import Document
 from patentmt.formats.docx import Docx
-from patentmt.formats.lines import iter_lines, open_bytes, plain_suffix
+from patentmt.formats.lines import open_bytes, plain_suffix, read_lines
 from patentmt.formats.patent_xml import PatentXml
 from patentmt.formats.plaintext import JsonLinesDocument, TextDocument
 from patentmt.formats.xml import load_xml, local_name
@@ -47,15 +47,6 @@ def naming(path: Path) -> Iterator[None]:
         raise PatentmtError(str(error), path) from error
 
 
-def _limited(lines: Iterator[str], path: Path) -> Iterator[str]:
-    size = 0
-    for line in lines:
-        size += len(line) + 1
-        if size > MAX_TEXT_CHARACTERS:
-            raise PatentmtError(f"longer than the limit of {MAX_TEXT_CHARACTERS:,} characters. Split it.", path)
-        yield line
-
-
 def _declares_xml(path: Path) -> bool:
     """Gazettes are often passed on as .txt."""
     if not path.is_file():
@@ -76,8 +67,8 @@ def open_document(path: Path) -> Document:
             root = load_xml(path)
             return XliffSource(root, path) if local_name(root) == "xliff" else PatentXml(root)
         if suffix in JSON_SUFFIXES:
-            return JsonLinesDocument(_limited(iter_lines(path, MAX_TEXT_CHARACTERS), path), path)
-        return TextDocument(_limited(iter_lines(path), path))
+            return JsonLinesDocument(read_lines(path, MAX_TEXT_CHARACTERS, max_line=MAX_TEXT_CHARACTERS), path)
+        return TextDocument(read_lines(path, MAX_TEXT_CHARACTERS))
 
 
 def open_bitext(path: Path) -> Bitext:

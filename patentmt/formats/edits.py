@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from patentmt.errors import PatentmtError
-from patentmt.formats.lines import iter_lines
+from patentmt.formats.lines import read_lines
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -36,7 +36,7 @@ def format_edit(edit: Edit, **more: str) -> str:
 def read_edits(path: Path, file: str | None = None) -> list[Edit]:
     """The edits in a file. If they name the files that they belong to, only those of `file`."""
     edits = []
-    for number, line in enumerate(iter_lines(path), 1):
+    for number, line in enumerate(read_lines(path), 1):
         if not line.strip():
             continue
         try:

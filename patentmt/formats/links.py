@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from patentmt.errors import PatentmtError
-from patentmt.formats.lines import iter_lines
+from patentmt.formats.lines import read_lines
 
 Link = tuple[int, int]
 
@@ -26,4 +26,4 @@ def parse_links(line: str, path: Path | None = None, number: int | None = None) 
 
 
 def read_links(path: Path) -> list[list[Link]]:
-    return [parse_links(line, path, number) for number, line in enumerate(iter_lines(path), 1)]
+    return [parse_links(line, path, number) for number, line in enumerate(read_lines(path), 1)]

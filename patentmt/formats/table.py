@@ -49,7 +49,7 @@ def _sheet_rows(path: Path) -> Iterator[Row]:
 
 def _text_rows(path: Path) -> Iterator[Row]:
     lines = read_lines(path)
-    if len(lines) == 1:  # Excel for Mac ends rows with CR alone
+    if len(lines) == 1:  # rows that end in CR, to which something has added a last LF
         lines = lines[0].split("\r")
     sample = [line for line in lines if line.strip() and not line.startswith("#")][:200]
     found = Counter(separator for line in sample for separator in _SEPARATORS if separator in line)

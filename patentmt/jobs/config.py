@@ -7,7 +7,7 @@ from pathlib import Path
 from patentmt.align.settings import AlignSettings
 from patentmt.corpus.settings import PrepareSettings
 from patentmt.errors import PatentmtError
-from patentmt.formats.lines import iter_lines
+from patentmt.formats.lines import read_lines
 from patentmt.nmt.settings import NmtSettings, SearchSettings
 from patentmt.replace.settings import Thresholds
 from patentmt.smt.settings import SmtSettings
@@ -40,6 +40,6 @@ def read_config(path: Path | None) -> Config:
     if path is None:
         return Config()
     try:
-        return parse_settings(Config, tomllib.loads("\n".join(iter_lines(path))), path)
+        return parse_settings(Config, tomllib.loads("\n".join(read_lines(path))), path)
     except tomllib.TOMLDecodeError as error:
         raise PatentmtError(f"not valid TOML: {error}.", path) from error

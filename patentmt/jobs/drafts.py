@@ -17,7 +17,7 @@ from patentmt.formats.documents import (
     open_document,
 )
 from patentmt.formats.edits import Edit, apply_edits
-from patentmt.formats.lines import open_output, plain_suffix, read_lines, write_lines
+from patentmt.formats.lines import line_for_line, open_output, plain_suffix, read_lines, write_lines
 from patentmt.formats.plaintext import TextDocument
 from patentmt.jobs.inputs import walk
 from patentmt.jobs.pairing import Row, Span, pair_documents
@@ -108,19 +108,14 @@ def _go_by_number(source: Sequence[str], target: Sequence[str], suffixes: set[st
     return ".txt" in suffixes or any(len(japanese[place]) != len(english[place]) for place in shared)
 
 
-def _line_files(texts: dict[Path, list[str]], name: Path) -> Draft:
-    """`texts` are the source, the target and perhaps the document ids."""
-    if len(set(map(len, texts.values()))) > 1:
-        sizes = ", ".join(f"{path} has {len(lines):,}" for path, lines in texts.items())
-        raise PatentmtError(f"the files must match line for line, but their line counts differ: {sizes}.")
-    source, target, *ids = texts.values()
+def line_draft(path: Path, name: Path, source: Sequence[str], target: Sequence[str], ids: list[str] | None) -> Draft:
     pairs = enumerate(zip(source, target, strict=True))
     rows = [Row(f"line {index + 1}", japanese, (Span(index, 0, english),)) for index, (japanese, english) in pairs]
-    return Draft(name, list(texts)[1], rows, documents=ids[0] if ids else None, plain=True)
+    return Draft(name, path, rows, documents=ids, plain=True)
 
 
 def _open(source: Path | None, target: Path, name: Path, docs: Path | None = None) -> Draft:
-    paths = [path for path in (source, target, docs) if path]
+    paths = [path for path in (target, source, docs) if path]
     suffixes = {plain_suffix(path) for path in (source, target) if path}
     is_text = not suffixes & {*STRUCTURED_SUFFIXES, *BILINGUAL_SUFFIXES, *UNREADABLE_SUFFIXES}
     if len(set(paths)) < len(paths):
@@ -138,7 +133,8 @@ def _open(source: Path | None, target: Path, name: Path, docs: Path | None = Non
     if is_text:
         texts = {path: read_lines(path) for path in paths}
         if docs or not _go_by_number(texts[source], texts[target], suffixes):
-            return _line_files(texts, name)
+            targets, sources, *ids = line_for_line(paths, list(texts.values()))
+            return line_draft(target, name, sources, targets, ids[0] if ids else None)
         with naming(source):
             japanese = TextDocument(texts[source])
         with naming(target):

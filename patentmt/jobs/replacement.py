@@ -14,8 +14,7 @@ from patentmt.formats.glossary import read_glossary
 from patentmt.formats.lines import STANDARD_STREAM, plain_suffix, read_parallel, write_lines
 from patentmt.formats.phrases import PhraseFile, read_phrases
 from patentmt.formats.table import write_table
-from patentmt.jobs.drafts import Draft, open_drafts
-from patentmt.jobs.pairing import Row, Span
+from patentmt.jobs.drafts import Draft, line_draft, open_drafts
 from patentmt.progress import log
 from patentmt.replace.belonging import check_languages, source_of
 from patentmt.replace.notes import Note, Reason
@@ -97,9 +96,8 @@ class Replacement:
         if self.phrases.pairs:
             raise PatentmtError("has only two columns, so it needs the Japanese text: add --source.", given.smt)
         target, *ids = read_parallel(given.nmt, *filter(None, [given.docs]))
-        pairs = enumerate(zip(source_of(self.phrases, target), target, strict=True))
-        rows = [Row(f"line {index + 1}", ja, (Span(index, 0, en),)) for index, (ja, en) in pairs]
-        return Draft(Path(given.nmt.name), given.nmt, rows, documents=ids[0] if ids else None, plain=True)
+        source = source_of(self.phrases, target)
+        return line_draft(given.nmt, Path(given.nmt.name), source, target, ids[0] if ids else None)
 
     def edit(self, draft: Draft, name: str | None) -> Result:
         given, rows = self._inputs, self.phrases.rows

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from patentmt.errors import PatentmtError
-from patentmt.formats.lines import read_parallel, write_lines
+from patentmt.formats.lines import line_for_line, read_lines, write_lines
 from patentmt.jobs.evaluation import aligned_phrases
 from patentmt.jobs.replacement import Inputs, Replacement
 from patentmt.metrics.bleu import Bleu
@@ -23,8 +23,8 @@ def tune_thresholds(inputs: Inputs, reference: Path, output: Path, start: Thresh
         raise PatentmtError(
             "has no scores, so there is nothing to tune. Make it with `patentmt smt phrases`.", inputs.smt
         )
-    _, references = read_parallel(inputs.nmt, reference)
     (draft,) = job.drafts()
+    _, references = line_for_line([inputs.nmt, reference], [draft.target, read_lines(reference)])
     documents = list(job.replacer.survey(draft.source, draft.target, draft.documents, job.phrases.rows, None, LOOSEST))
     for document in documents:
         job.replacer.add_nmt_losses(document.lines, document.proposals)

@@ -1,5 +1,6 @@
 """Refuse inputs that do not belong together."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -28,12 +29,15 @@ def _squeezed(sentence: str) -> str:
 def source_of(phrases: PhraseFile, target: Sequence[str], source: Sequence[str] | None = None) -> list[str]:
     """The sentences that phrases.tsv quotes, a line for each of `target`'s, once it is seen to belong to this text."""
     sentences = [""] * len(target) if source is None else list(source)
+    # Blank lines at the end do not count. With a source, its text shows where the end is.
+    least = max((number for number, line in enumerate(source or target, 1) if line.strip()), default=0)
+    most = len(target) if source is None else math.inf
     for row in phrases.rows:
         if row.line > len(target):
             raise PatentmtError(
                 f"has a phrase of line {row.line}, but the text has {len(target)}. {_ADVICE}", phrases.path
             )
-        if row.lines not in (None, len(target)):
+        if row.lines is not None and not least <= row.lines <= most:
             raise PatentmtError(f"is for a text of {row.lines} lines, not {len(target)}. {_ADVICE}", phrases.path)
         known = sentences[row.line - 1]
         if source is None and not known:

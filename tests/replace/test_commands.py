@@ -100,6 +100,15 @@ def test_reviewed_edits_can_be_applied(cli, write, files, tmp_path):
     assert cli("replace", *files[2:4], "--apply", reviewed).stdout == "See FIG. 1.\nThe pump has two flap valves.\n"
 
 
+@pytest.mark.parametrize(("after_source", "after_target"), [([""], []), ([], ["", " "])])
+def test_blank_lines_at_the_end_of_a_file_change_nothing(cli, write, after_source, after_target):
+    count = len(SOURCE + after_source)
+    phrases = write("phrases.tsv", f"{ROWS[0]}\tlines", f"{ROWS[1]}\t{count}")
+    files = "--source", write("in.ja", *SOURCE, *after_source), "--nmt", write("out.en", *TARGET, *after_target)
+    lines = cli("replace", *files, "--smt", phrases, "--no-encoder").stdout.split("\n")[:-1]
+    assert lines == ["See FIG. 1.", "The pump has two non-return valves.", *after_target]
+
+
 def test_an_input_is_not_overwritten(cli, files):
     assert "named twice" in cli("replace", *files, "--edits", files[1], status=1).stderr
     assert files[1].read_text(encoding="utf-8").split("\n")[:-1] == SOURCE
