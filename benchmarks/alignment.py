@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from scale import Cost, head, measure, patentmt
+from costs import Cost, head, measure, patentmt
 
 from patentmt.align.symmetrize import symmetrize
 from patentmt.formats.lines import iter_lines, write_lines

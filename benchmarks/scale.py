@@ -3,55 +3,25 @@
 usage: scale.py DATA [100k] [440k] [1.1M]
 
 The 1.1M pairs are synthetic: those of DATA/kftt, some joined into longer ones, each with a coined term from a
-vocabulary that keeps growing. Peak memory is the largest process's resident set, with its mapped files.
+vocabulary that keeps growing.
 """
 
 import json
-import os
 import random
-import subprocess
 import sys
-import time
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from patentmt.formats.lines import iter_lines, write_lines
+from costs import Cost, head, patentmt
+
+from patentmt.formats.lines import iter_lines
 from patentmt.text.kana import romanize
 
 SYNTHETIC_PAIRS = 1_100_000
 KANA = "カキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモラリルレロ"
 
 
-@dataclass(frozen=True)
-class Cost:
-    wall: float
-    cpu: float
-    megabytes: float
-
-
-def measure(*command: object) -> Cost:
-    started = time.perf_counter()
-    process = subprocess.Popen([str(argument) for argument in command], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {command}")
-    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-
-
-def patentmt(*arguments: object) -> Cost:
-    return measure(sys.executable, "-m", "patentmt", "-q", *arguments)
-
-
-def head(source: Path, output: Path, count: int) -> Path:
-    write_lines(output, islice(iter_lines(source), count))
-    return output
-
-
 def synthesize(data: Path, work: Path) -> None:
-    """Run in a process of its own, since a child's peak memory starts at its parent's."""
     japanese, english = (list(iter_lines(data / f"kftt/train.{language}.xz")) for language in ("ja", "en"))
     rng = random.Random(0)
     with (
@@ -86,8 +56,7 @@ def main() -> None:
         train(*(head(path, work / path.stem, 100) for path in corpora["100k"]), work)  # compiles the kernels
         for name in sys.argv[2:] or corpora:
             if name == "1.1M":
-                with ProcessPoolExecutor(1) as pool:
-                    pool.submit(synthesize, data, work).result()
+                synthesize(data, work)
             costs = train(*corpora[name], work)
             counts = json.loads((work / "corpus/manifest.json").read_bytes())["counts"]
             words = json.loads((work / "model/align/manifest.json").read_bytes())["counts"]["words"]

@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import sacrebleu
-from scale import head, patentmt
+from costs import head, patentmt
 
 from patentmt.formats.lines import read_lines
 from patentmt.smt import builtin, moses  # noqa: F401 (imported here, so that opening a model is timed without them)

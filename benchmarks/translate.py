@@ -9,14 +9,13 @@ drafts  replacement and checks on six engines' claims in DATA/claims
 WORK keeps the models of translate_model.py between runs.
 """
 
-import os
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from costs import measure
 from translate_model import SIZES, build
 
 from patentmt.checks.checker import Checker
@@ -47,13 +46,9 @@ def sentences(paths: Sequence[Path]) -> list[str]:
 
 
 def timed(name: str, *arguments: object) -> float:
-    started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)])
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds, processor = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
-    assert status == 0
-    print(f"{name}: {seconds:.1f} s, {processor:.1f} processor s, {usage.ru_maxrss >> 10} MB", flush=True)
-    return seconds
+    cost = measure(sys.executable, *arguments)
+    print(f"{name}: {cost.wall:.1f} s, {cost.cpu:.1f} processor s, {cost.megabytes:.0f} MB", flush=True)
+    return cost.wall
 
 
 def job(model: Path, paths: Sequence[Path], *options: str) -> float:

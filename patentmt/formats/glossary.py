@@ -30,9 +30,9 @@ _REJECTED = re.compile("forbidden|rejected|obsolete|non-standard|deprecated|supe
 _LATIN_WORD = re.compile("[A-Za-z]{2}")
 
 
-def read_glossary(path: Path) -> dict[str, str]:
+def read_glossary(path: str | Path) -> dict[str, str]:
     """Japanese terms, as the file spells them, with their English. A term may have only one translation."""
-    suffix = plain_suffix(path)
+    suffix = plain_suffix(path := Path(path))
     entries = _tbx_entries(path) if suffix in (".tbx", ".xml") else table_entries(read_table(path), path)
     seen: dict[str, Entry] = {}
     for entry in entries:

@@ -69,8 +69,8 @@ def write_phrases(path: Path, phrases: Iterable[Phrase]) -> None:
     write_table(path, chain([_COLUMNS], map(_cells, phrases)))
 
 
-def read_phrases(path: Path) -> PhraseFile:
-    if not (table := read_table(path)):
+def read_phrases(path: str | Path) -> PhraseFile:
+    if not (table := read_table(path := Path(path))):
         raise PatentmtError("is empty, without even a header. Make it again.", path)
     for index, row in enumerate(table[:20]):
         names = [cell.strip().lower() for cell in row.cells]

@@ -20,8 +20,8 @@ MAX_SOURCE_TOKENS = 2000
 
 
 class WaitkModel:
-    def __init__(self, folder: Path, device: Device = "cpu") -> None:
-        self.stored = StoredModel.open(folder / PART)
+    def __init__(self, folder: str | Path, device: Device = "cpu") -> None:
+        self.stored = StoredModel.open(Path(folder, PART))
         self.settings = self.stored.settings
         if self.settings.pretrained or self.settings.vocabulary != "pieces":
             raise PatentmtError("wait-k needs a SentencePiece model from `patentmt waitk train`.", folder)
