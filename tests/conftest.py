@@ -46,10 +46,10 @@ def cli():
 
 @pytest.fixture(scope="session")
 def light_cli():
-    """Like `cli`, in a new process that cannot import what only setup.cfg's extras install."""
-    script = f"import sys; sys.modules.update(dict.fromkeys({list(EXTRAS)})); import patentmt.__main__"
+    """Like `cli`, in a new process that cannot import some libraries: by default, those of setup.cfg's extras."""
 
-    def light_cli(*arguments, status=0):
+    def light_cli(*arguments, status=0, without=tuple(EXTRAS)):
+        script = f"import sys; sys.modules.update(dict.fromkeys({without})); import patentmt.__main__"
         command = [sys.executable, "-c", script, *map(str, arguments)]
         result = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
         assert result.returncode == status, result.stderr

@@ -12,15 +12,14 @@ from functools import lru_cache, partial
 from itertools import chain, islice, product
 
 import numpy as np
-from Stemmer import Stemmer
 
 from patentmt.corpus.arrays import Rows
 from patentmt.corpus.tokens import Numbering, Tags, starts_of, tags
 from patentmt.corpus.workers import batches, map_processes
 from patentmt.text.dictionary import glosses, kanji_meanings, kanji_readings
 from patentmt.text.kana import KATAKANA, english_skeleton, loanword_skeleton, romanize
-from patentmt.text.normalize import JAPANESE, fold_width
-from patentmt.text.wordclass import NUMBER_WORDS, ORDINALS
+from patentmt.text.normalize import JAPANESE, KANJI, fold_width
+from patentmt.text.wordclass import MONTHS, NUMBER_WORDS, ORDINALS
 
 Keys = dict[str, float]
 
@@ -34,15 +33,13 @@ RENDERINGS = 5
 _SAME, _READING, _OTHER_READING, _LOANWORD, _GLOSS, _KANJI_MEANING = 3.0, 2.0, 0.5, 1.0, 1.0, 0.1
 _PART_OF_WORD = 0.15  # scales a reading that is only the start or the end of the English word
 
-_MONTHS = "january february march april may june july august september october november december"
 _SPELLED = list(
-    zip((*NUMBER_WORDS, "eleven", "twelve"), (*ORDINALS, "eleventh", "twelfth"), _MONTHS.split(), strict=True)
+    zip((*NUMBER_WORDS, "eleven", "twelve"), (*ORDINALS, "eleventh", "twelfth"), map(str.lower, MONTHS), strict=True)
 )
 _SMALL_NUMBERS = {str(value): words for value, words in enumerate(_SPELLED, 1)}
 _NUMERALS = {kanji: str(value) for value, kanji in enumerate("〇一二三四五六七八九十")}
 _NUMBER = re.compile("([0-9]+)[つ月]?")  # IPAdic has some of these as one word
 _PARTS = re.compile(r"[^\W\d_]+|\d+")
-_KANJI = re.compile("[㐀-䶿一-鿿]")
 _LONG_VOWEL = re.compile("(?<=o)(?:[ou]|h(?![aiueoy]))|(?<=u)u|(?<=i)i")
 _DOUBLED = re.compile(r"([kstp])(?=\1)|t(?=ch)")
 _NASAL = re.compile("m(?=[bmp])")
@@ -60,6 +57,8 @@ _threads = threading.local()
 def stem(word: str) -> str:
     """Unlike `text.inflection.stem` it loads no word list. Stored models depend on it."""
     if not hasattr(_threads, "stemmer"):
+        from Stemmer import Stemmer
+
         _threads.stemmer = Stemmer("english", 0)
     return _threads.stemmer.stemWord(fold_width(word).lower())
 
@@ -81,7 +80,7 @@ def _sound(latin: str) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def _kanji_sounds(character: str) -> tuple[str, ...]:
-    readings = kanji_readings(character) if _KANJI.match(character) else (character,)
+    readings = kanji_readings(character) if KANJI.match(character) else (character,)
     sounds = [_sound(romanize(reading)) for reading in readings]
     # Before another consonant, a last ku or tsu only doubles it.
     return tuple(dict.fromkeys(sounds + [sound[:-2] for sound in sounds[:2] if sound[1:].endswith(("ku", "tu"))]))
@@ -106,7 +105,7 @@ def _sound_weight(sound: str) -> float:
 def _from_dictionary(token: Tags) -> Keys:
     """From the weakest hints to the strongest, so that a key keeps its highest weight."""
     keys: Keys = {}
-    characters = _KANJI.findall(token.text)
+    characters = KANJI.findall(token.text)
     for character in characters[:4]:
         keys |= dict.fromkeys(_kanji_stems(character), _KANJI_MEANING / len(characters))
     if characters and len(token.text) <= 3:

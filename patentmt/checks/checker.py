@@ -72,6 +72,7 @@ class Checker:
         self._wanted = {name for name in CHECKS if name not in skip}
         self._glossary = glossary if isinstance(glossary, Glossary) else Glossary(glossary)
         self._locator = locator or Locator(use_encoder=use_encoder and bool(self._wanted & _NEED_TERMS))
+        self._locator.warm_up()
 
     def locate(
         self,

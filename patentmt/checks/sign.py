@@ -105,8 +105,10 @@ def _is_within_range(signs: LineSigns, label: str) -> bool:
 
 def _is_in_place(signs: LineSigns, mention: Mention) -> bool:
     """Whether the dictionaries find a part beside each use of its sign."""
-    uses = [sign for sign in signs.target if sign.label in mention.phrase.signs and sign.name]
-    return bool(uses) and all(fit(signs.line, mention.offsets, sign.name) >= _CLEAR_FIT for sign in uses)
+    words = signs.line.located.words
+    uses = (sign.name for sign in signs.target if sign.label in mention.phrase.signs and sign.name)
+    names = {tuple(words[index].text for index in name): name for name in uses}.values()
+    return bool(names) and all(fit(signs.line, mention.offsets, name) >= _CLEAR_FIT for name in names)
 
 
 def _other_term(signs: LineSigns, sign: TargetSign, own: Sequence[Mention]) -> str | None:
@@ -141,7 +143,9 @@ def _other_ordinal(signs: LineSigns, sign: TargetSign, own: Sequence[Mention]) -
 
 def _rightful_part(signs: LineSigns, sign: TargetSign) -> str | None:
     """The Japanese of the part that a sign stands on in the English, if that is not the sign's own."""
-    own = [other.mention for other in signs.source if other.label == sign.label and other.mention]
+    # Mentions of one term are alike to the dictionaries, and a line may hold hundreds.
+    mentions = (other.mention for other in signs.source if other.label == sign.label and other.mention)
+    own = list({(m.term.key, m.phrase.ordinal, len(m.phrase.signs) > 1): m for m in mentions}.values())
     if not own or not sign.name:
         return None
     return _other_term(signs, sign, own) or _other_ordinal(signs, sign, own)

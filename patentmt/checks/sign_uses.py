@@ -202,7 +202,9 @@ def _is_quantity(sign: SourceSign, signs: LineSigns) -> bool:
 
 def _drop_quantities(signs: LineSigns) -> None:
     found = {sign.label for sign in signs.target}
-    kept = [sign for sign in signs.source if sign.label in found or not _is_quantity(sign, signs)]
+    absent = {sign.label: sign for sign in signs.source if sign.label not in found}
+    quantities = {label for label, sign in absent.items() if _is_quantity(sign, signs)}
+    kept = [sign for sign in signs.source if sign.label not in quantities]
     if len(kept) < len(signs.source):
         measures = {number.start for number in signs.line.numbers[1] if number.unit}
         signs.source, signs.strays = kept, [sign for sign in signs.strays if sign.offsets[0] not in measures]

@@ -12,12 +12,6 @@ from patentmt.cli import options
 @options.output
 def extract(source: Path, pattern: str, corpus: Path | None, output: Path) -> None:
     """List the noun phrases of a Japanese text, with their lines and offsets."""
-    from itertools import chain
+    from patentmt.jobs.extraction import write_noun_phrases
 
-    from patentmt.formats.lines import iter_lines
-    from patentmt.formats.table import write_table
-    from patentmt.phrases.extract import extract_phrases
-
-    found = extract_phrases(iter_lines(source), pattern, iter_lines(corpus) if corpus else ())
-    rows = ((line, p.text, p.start, p.end) for line, phrases in enumerate(found, 1) for p in phrases)
-    write_table(output, chain([("line", "ja", "start", "end")], rows))
+    write_noun_phrases(source, pattern, corpus, output)

@@ -1,6 +1,7 @@
 """The `patentmt` command: its subcommands, and how failures reach the user."""
 
 import errno
+import gc
 import importlib
 import logging
 from typing import Any
@@ -9,6 +10,7 @@ import click
 
 from patentmt import __version__
 from patentmt.errors import PatentmtError
+from patentmt.text.controls import escaped
 
 # Each is the attribute of that name in the module of that name.
 COMMANDS = (
@@ -33,6 +35,11 @@ COMMANDS = (
 EXTRAS = {"torch": "train", "transformers": "train", "matplotlib": "train", "distributed": "cluster"}
 
 
+def _printable(message: str) -> str:
+    """A message may quote a user's text."""
+    return "\n".join(map(escaped, message.split("\n")))
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -44,7 +51,7 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except PatentmtError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(_printable(str(error))) from error
         except ModuleNotFoundError as error:
             library = (error.name or "").partition(".")[0]
             wanted = f".[{EXTRAS[library]}]" if library in EXTRAS else "."
@@ -64,7 +71,9 @@ class _StandardError(logging.Handler):
     """Looks standard error up for each record, since a progress bar stands in for it while it shows."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        click.echo(("Warning: " if record.levelno >= logging.WARNING else "") + record.getMessage(), err=True)
+        click.echo(
+            ("Warning: " if record.levelno >= logging.WARNING else "") + _printable(record.getMessage()), err=True
+        )
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
@@ -72,6 +81,8 @@ class _StandardError(logging.Handler):
 @click.option("-q", "--quiet", is_flag=True, help="Show no progress or summaries.")
 def main(quiet: bool) -> None:
     """Right and uniform terms in Japanese-to-English patent translations, from any engine."""
+    # A run makes millions of small objects that all stay in use, and the collector would visit them again and again.
+    gc.set_threshold(100_000)
     log = logging.getLogger("patentmt")
     log.handlers = [_StandardError()]
     log.propagate = False

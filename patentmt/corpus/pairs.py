@@ -1,19 +1,19 @@
 """The sentence pairs of a user's corpus: two line files, or one translation memory."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
 from patentmt.errors import PatentmtError
 from patentmt.formats.lines import iter_parallel, plain_suffix
-from patentmt.text.normalize import JAPANESE
+from patentmt.text.language import check_not_swapped
 
 _PAIRS_TO_JUDGE = 2000
 
 
-def is_mostly_japanese(text: str) -> bool:
-    """English may quote a Japanese word or two."""
-    return not text.isascii() and len(JAPANESE.findall(text)) * 3 > len(text)
+def describe_dropped(dropped: Counter[str]) -> str:
+    return ", ".join(f"{reason}: {count:,}" for reason, count in dropped.most_common())
 
 
 def iter_pairs(source: Path, target: Path | None) -> Iterator[Sequence[str]]:
@@ -32,9 +32,5 @@ def iter_pairs(source: Path, target: Path | None) -> Iterator[Sequence[str]]:
     head = list(islice(rows, _PAIRS_TO_JUDGE))
     if len(head) < _PAIRS_TO_JUDGE and not any(ja.strip() or en.strip() for ja, en in head):
         raise PatentmtError("the corpus is empty.", source)
-    if sum(is_mostly_japanese(en) and not is_mostly_japanese(ja) for ja, en in head) * 2 > len(head):
-        raise PatentmtError(
-            f"the languages seem swapped: {target} is Japanese and {source} is not. "
-            "The source must be Japanese and the target English."
-        )
+    check_not_swapped((ja for ja, _ in head), (en for _, en in head), target or source)
     return chain(head, rows)

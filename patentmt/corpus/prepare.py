@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from patentmt.corpus.pairs import is_mostly_japanese, iter_pairs
+from patentmt.corpus.pairs import describe_dropped, iter_pairs
 from patentmt.corpus.settings import PrepareSettings
 from patentmt.corpus.tokens import (
     TokenCorpus,
@@ -24,6 +24,7 @@ from patentmt.progress import log, progress
 from patentmt.storage.manifest import Manifest, read_manifest, stored_folder, write_manifest
 from patentmt.text.english import tokenize
 from patentmt.text.japanese import analyze
+from patentmt.text.language import is_japanese
 from patentmt.text.normalize import JAPANESE, fold_width
 
 KIND, VERSION = "corpus", 1
@@ -44,7 +45,7 @@ def _fault(pair: Sequence[str], lengths: tuple[int, int], settings: PrepareSetti
         return "an empty side"
     if not JAPANESE.search(pair[0]):
         return "source not Japanese"
-    if is_mostly_japanese(pair[1]):
+    if is_japanese([pair[1]]):
         return "target not English"
     if longer > settings.max_tokens:
         return "too long"
@@ -89,7 +90,7 @@ def prepare(source: Path, target: Path | None, output: Path, settings: PrepareSe
 
     with stored_folder(output) as folder:
         write_tokens(folder, cleaned(folder))
-        reasons = ", ".join(f"{reason}: {count:,}" for reason, count in dropped.most_common())
+        reasons = describe_dropped(dropped)
         if not totals["kept"]:
             raise PatentmtError(f"no usable pair in the corpus ({reasons or 'it is empty'}).", source)
         manifest = Manifest(KIND, VERSION, asdict(settings), {**totals, "dropped": dict(dropped)})

@@ -6,8 +6,12 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
 from itertools import chain, islice
 from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -18,6 +22,18 @@ def worker_count() -> int:
     if (setting := os.environ.get("OMP_NUM_THREADS", "")).isdigit():
         return max(int(setting), 1)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """For small products among other work. After each, BLAS's own threads would spin on the cores that we need."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        yield
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:

@@ -10,17 +10,16 @@ from itertools import count
 from pathlib import Path
 
 from patentmt.errors import PatentmtError
+from patentmt.formats.archive import open_archive
 from patentmt.formats.document import Document, NewLines
 from patentmt.formats.docx_changes import track_changes
 from patentmt.formats.docx_numbering import Numbering
 from patentmt.formats.docx_paragraph import Paragraph
-from patentmt.formats.lines import open_bytes
 from patentmt.formats.xml import MAX_XML_BYTES, Element, local_name, parse_xml, serialize
 from patentmt.text.layout import NO_SECTION, Line
 from patentmt.text.markup import Replacement
 from patentmt.text.normalize import JAPANESE
 
-MAX_UNPACKED_BYTES = 512 << 20
 _TEXT_PARTS = ("main", "header", "footer", "footnotes", "endnotes", "comments")
 _PART_TYPE = re.compile(r"(?:wordprocessingml|ms-word|drawingml)\.(?:.*\.)?(\w+)\+xml$")
 
@@ -118,17 +117,9 @@ class Docx(Document):
 
 def _unpack(path: Path) -> dict[str, tuple[zipfile.ZipInfo, bytes]]:
     try:
-        with open_bytes(path) as file, zipfile.ZipFile(file) as archive:
-            members = archive.infolist()
-            xml_bytes = sum(info.file_size for info in members if info.filename.endswith(".xml"))
-            if sum(info.file_size for info in members) > MAX_UNPACKED_BYTES or xml_bytes > MAX_XML_BYTES:
-                raise PatentmtError(
-                    f"unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MB, or {MAX_XML_BYTES >> 20} MB "
-                    "of XML. Split it.",
-                    path,
-                )
+        with open_archive(path, MAX_XML_BYTES) as archive:
             unpacked = {}
-            for info in members:
+            for info in archive.infolist():
                 with archive.open(info) as member:  # a size given to read() bounds what a false header can unpack
                     unpacked[info.filename] = info, member.read(info.file_size)
             return unpacked

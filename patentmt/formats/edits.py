@@ -9,6 +9,7 @@ from typing import Any
 
 from patentmt.errors import PatentmtError
 from patentmt.formats.lines import read_lines
+from patentmt.text.controls import escaped
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -28,9 +29,7 @@ _NAMES = [field.name for field in fields(Edit)]
 
 
 def format_edit(edit: Edit, **more: str) -> str:
-    # Escaping U+2028 and its like keeps an edit on one line for any reader.
-    text = json.dumps({name: getattr(edit, name) for name in _NAMES} | more, ensure_ascii=False)
-    return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
+    return escaped(json.dumps({name: getattr(edit, name) for name in _NAMES} | more, ensure_ascii=False))
 
 
 def read_edits(path: Path, file: str | None = None) -> list[Edit]:

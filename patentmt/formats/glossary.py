@@ -21,10 +21,10 @@ class Entry:
     row: int
 
 
-_JAPANESE_HEADING = re.compile(r"(?:\w+[:_ ])?(?:ja|jp|jpn|japanese)(?:[-_ ]\w+| ?\(.*\))?|日本語.{0,4}|和文|和名|和訳")
-_ENGLISH_HEADING = re.compile(r"(?:\w+[:_ ])?(?:en|eng|english)(?:[-_ ]\w+| ?\(.*\))?|英語.{0,4}|英文|英名|英訳")
-_SIDE_HEADING = re.compile(
-    r"(?:source|src|target|tgt|translation)(?:[ _]?te(?:rm|xt))?|term|原文|訳文|原語|訳語|用語|対訳"
+_HEADING = re.compile(
+    r"(?P<ja>(?:\w+[:_ ])?(?:ja|jp|jpn|japanese)(?:[-_ ]\w+| ?\(.*\))?|日本語.{0,4}|和文|和名|和訳)"
+    r"|(?P<en>(?:\w+[:_ ])?(?:en|eng|english)(?:[-_ ]\w+| ?\(.*\))?|英語.{0,4}|英文|英名|英訳)"
+    r"|(?P<side>(?:source|src|target|tgt|translation)(?:[ _]?te(?:rm|xt))?|term|原文|訳文|原語|訳語|用語|対訳)"
 )
 _REJECTED = re.compile("forbidden|rejected|obsolete|non-standard|deprecated|superseded|notrecommended", re.IGNORECASE)
 _LATIN_WORD = re.compile("[A-Za-z]{2}")
@@ -53,16 +53,23 @@ def _clean(cell: str) -> str:
     return " ".join(cell.split())
 
 
-def _is_heading(cell: str) -> bool:
-    name = narrow(cell).lstrip("#").strip().lower()
-    return any(pattern.fullmatch(name) for pattern in (_JAPANESE_HEADING, _ENGLISH_HEADING, _SIDE_HEADING))
+def _heading_kind(cell: str) -> str | None:
+    match = _HEADING.fullmatch(narrow(cell).lstrip("#").strip().lower())
+    return match.lastgroup if match else None
+
+
+def _is_header(row: Row, *, is_first: bool) -> bool:
+    """Further down, 英語 and English are a term and its translation."""
+    if len(headings := [(cell, kind) for cell in row.cells[:20] if (kind := _heading_kind(cell))]) < 2:
+        return False
+    return is_first or len({kind for _, kind in headings}) > 1 or len({cell.isascii() for cell, _ in headings}) == 1
 
 
 def _columns(rows: Sequence[Row], header: Sequence[str], path: Path) -> tuple[int, int]:
     """The Japanese and the English column: by their headings, or else by their script."""
     width = max(len(row.cells) for row in rows)
-    names = [narrow(cell).lstrip("#").strip().lower() for cell in header]
-    headed = [column for column, name in enumerate(names) if _is_heading(name)] or range(width)
+    kinds = list(map(_heading_kind, header))
+    headed = [column for column, kind in enumerate(kinds) if kind] or range(width)
     cells = {column: [row.cells[column] for row in rows[:2000] if column < len(row.cells)] for column in headed}
     japanese = {column: sum(bool(JAPANESE.search(cell)) for cell in cells[column]) for column in headed}
     english = {
@@ -70,13 +77,13 @@ def _columns(rows: Sequence[Row], header: Sequence[str], path: Path) -> tuple[in
         for column in headed
     }
 
-    def pick(heading: re.Pattern[str], counts: dict[int, int]) -> int | None:
-        named = [column for column in counts if names and heading.fullmatch(names[column])]
+    def pick(kind: str, counts: dict[int, int]) -> int | None:
+        named = [column for column in counts if kinds and kinds[column] == kind]
         filled = [column for column, count in counts.items() if count and 2 * count >= max(counts.values())]
         return next(iter(named + filled), None)
 
-    ja = pick(_JAPANESE_HEADING, japanese)
-    en = pick(_ENGLISH_HEADING, {column: count for column, count in english.items() if column != ja})
+    ja = pick("ja", japanese)
+    en = pick("en", {column: count for column, count in english.items() if column != ja})
     if ja is None or en is None:
         raise PatentmtError(
             "needs a column of Japanese and a column of English, parted by tabs, commas or semicolons.",
@@ -95,7 +102,7 @@ def _is_title(row: Row, columns: tuple[int, int]) -> bool:
 
 def table_entries(rows: Sequence[Row], path: Path) -> Iterator[Entry]:
     """The entries of a table, less its title rows, header and # comments."""
-    headers = [index for index, row in enumerate(rows) if sum(map(_is_heading, row.cells[:20])) >= 2]
+    headers = [index for index, row in enumerate(rows) if _is_header(row, is_first=not index)]
     header = rows[headers[0]].cells if headers else []
     skipped = set(headers) | set(range(headers[0] if headers and headers[0] < 20 else 0))
     body = [row for index, row in enumerate(rows) if index not in skipped and not row.cells[0].startswith("#")]
@@ -107,7 +114,7 @@ def table_entries(rows: Sequence[Row], path: Path) -> Iterator[Entry]:
     status = [column for column, name in enumerate(header) if "status" in name.lower()]
     for row in body:
         ja, en = (_clean(row.cells[column]) if column < len(row.cells) else "" for column in columns)
-        if any(_REJECTED.search(cell) for column, cell in enumerate(row.cells) if column in status):
+        if status and any(_REJECTED.search(cell) for column, cell in enumerate(row.cells) if column in status):
             continue
         if not ja or not en:
             missing = f"{ja or en!r} has no {'English' if ja else 'Japanese'}" if ja or en else "this row has no term"

@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -10,6 +11,7 @@ from pathlib import Path
 from patentmt.errors import PatentmtError
 from patentmt.formats.glossary import table_entries
 from patentmt.formats.table import Row, read_table, write_table
+from patentmt.storage.manifest import check_version
 
 FORMAT_VERSION = 1
 
@@ -89,7 +91,9 @@ def _phrases(rows: Sequence[Row], names: Sequence[str], path: Path) -> Iterator[
         try:
             if any(cell.strip() for cell in row.cells[len(names) :]):
                 raise ValueError("the row has more cells than the header")
-            yield _phrase(dict.fromkeys(_COLUMNS, "") | dict(zip(names, row.cells, strict=False)))
+            cells = dict.fromkeys(_COLUMNS, "") | dict(zip(names, row.cells, strict=False))
+            check_version(_whole(cells, "format") or FORMAT_VERSION, FORMAT_VERSION, path, row.number)
+            yield _phrase(cells)
         except ValueError as error:
             raise PatentmtError(f"{error}.", path, row.number) from error
 
@@ -127,9 +131,7 @@ def _scores(cells: Mapping[str, str]) -> PhraseScores | None:
 
 
 def _phrase(cells: Mapping[str, str]) -> Phrase:
-    if (version := _whole(cells, "format") or FORMAT_VERSION) > FORMAT_VERSION:
-        raise ValueError(f"format {version} is newer than this patentmt reads ({FORMAT_VERSION}). Upgrade patentmt")
-    line, ja, source = _whole(cells, "line"), cells["ja"].strip(), cells["source"]
+    line, ja, source = _whole(cells, "line"), cells["ja"].strip(), sys.intern(cells["source"])
     if not line:
         raise ValueError("line must be a number from 1 up")
     if not ja or ja not in source:

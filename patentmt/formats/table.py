@@ -4,15 +4,17 @@ import csv
 import io
 import re
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from patentmt.errors import PatentmtError
-from patentmt.formats.lines import MAX_LINE_CHARACTERS, open_bytes, open_output, plain_suffix, read_lines, write_lines
+from patentmt.formats.archive import open_archive
+from patentmt.formats.lines import MAX_LINE_CHARACTERS, open_output, plain_suffix, read_lines, write_lines
 
-MAX_UNPACKED_BYTES = 1 << 30
+MAX_SHEET_BYTES, MAX_COLUMNS = 256 << 20, 256
 
 _SEPARATORS = "\t,;|"
 _FORMULA_START = re.compile(r"'*[=+\-@]")
@@ -28,23 +30,23 @@ class Row:
 def read_table(path: Path) -> list[Row]:
     """The rows that hold anything."""
     rows = _sheet_rows(path) if plain_suffix(path) in (".xlsx", ".xlsm") else _text_rows(path)
-    return [row for row in rows if any(cell.strip() for cell in row.cells)]
+    return [row for row in rows if any(map(str.strip, row.cells))]
 
 
 def _sheet_rows(path: Path) -> Iterator[Row]:
     import openpyxl
 
-    with open_bytes(path) as file:
-        try:
-            if sum(member.file_size for member in zipfile.ZipFile(file).infolist()) > MAX_UNPACKED_BYTES:
-                raise PatentmtError(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MB.", path)
-            for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
+    try:
+        with open_archive(path, MAX_SHEET_BYTES) as archive:
+            for sheet in openpyxl.load_workbook(archive.fp, read_only=True, data_only=True).worksheets:
                 if sheet.sheet_state == "visible":
                     sheet.reset_dimensions()  # some writers state them wrongly
                     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-                        yield Row(number, ["" if value is None else str(value) for value in values])
-        except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
-            raise PatentmtError(f"not a readable workbook ({error}). Save it again as xlsx or CSV.", path) from error
+                        if values[MAX_COLUMNS:].count(None) < len(values) - MAX_COLUMNS:
+                            raise PatentmtError(f"has a cell past the limit of {MAX_COLUMNS} columns.", path, number)
+                        yield Row(number, ["" if value is None else str(value) for value in values[:MAX_COLUMNS]])
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, SyntaxError) as error:
+        raise PatentmtError(f"not a readable workbook ({error}). Save it again as xlsx or CSV.", path) from error
 
 
 def _text_rows(path: Path) -> Iterator[Row]:
@@ -60,6 +62,9 @@ def _text_rows(path: Path) -> Iterator[Row]:
 
 def _tab_rows(lines: Sequence[str]) -> Iterator[Row]:
     """A quotation mark is plain text here, unless a spreadsheet has set a pair of them around a whole cell."""
+    if not any('\t"' in line or line.startswith('"') for line in lines):
+        yield from (Row(number, list(map(_unguard, line.split("\t")))) for number, line in enumerate(lines, 1))
+        return
     number, cells, breaks = 1, [], 0
     for match in _TAB_CELL.finditer("".join(line + "\n" for line in lines)):
         quoted, plain, end = match.groups()
@@ -92,7 +97,9 @@ def _unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA_START.match(cell) else cell
 
 
-def _tab_cell(cell: str) -> str:
+def _tab_cell(cell: str | int) -> str:
+    if isinstance(cell, int):
+        return str(cell)
     cell = _guard(cell).replace("\t", " ").replace("\n", " ").replace("\r", " ")
     return '"' + cell.replace('"', '""') + '"' if cell.startswith('"') else cell
 
@@ -108,7 +115,7 @@ def write_table(path: Path, rows: Iterable[Sequence[str | int]]) -> None:
         with open_output(path) as file:
             file.write(text.getvalue().encode("utf-8-sig"))  # without the mark, Japanese Excel reads cp932
     else:
-        write_lines(path, ("\t".join(_tab_cell(str(cell)) for cell in row) for row in rows))
+        write_lines(path, ("\t".join(map(_tab_cell, row)) for row in rows))
 
 
 def _write_sheet(path: Path, rows: Iterable[Sequence[str | int]]) -> None:

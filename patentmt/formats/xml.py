@@ -21,6 +21,7 @@ Element = Any  # lxml has no type annotations
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 MAX_XML_BYTES = 64 << 20  # for a file that is loaded whole
+MAX_GAP_BYTES = 16 << 20  # for one that is read as a stream: from the end of one entry to the end of the next
 MAX_XML_DEPTH = 256  # libxml2 enforces it
 
 _CHUNK_BYTES = 1 << 16
@@ -95,10 +96,14 @@ def iter_elements(path: Path, *names: str) -> Iterator[Element]:
     An element is emptied when the next is asked for, so the names must not nest.
     """
     parser = etree.XMLPullParser(["end"], tag=[f"{{*}}{name}" for name in names], **_SAFE)
+    held = 0
     with open_bytes(path) as file, _syntax_errors(path):
         for chunk in _as_utf8(iter(partial(file.read, _CHUNK_BYTES), b""), path):
+            if (held := held + len(chunk)) > MAX_GAP_BYTES:
+                raise PatentmtError(f"passes the limit of {MAX_GAP_BYTES >> 20} MB without a whole <{names[0]}>.", path)
             parser.feed(chunk)
             for _, element in parser.read_events():
+                held = 0
                 yield element
                 element.clear(keep_tail=True)
                 while element.getprevious() is not None and element.getparent() is not None:

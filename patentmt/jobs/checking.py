@@ -13,10 +13,10 @@ from patentmt.formats.glossary import read_glossary
 from patentmt.formats.lines import STANDARD_STREAM, write_lines
 from patentmt.jobs.drafts import Draft, open_drafts
 from patentmt.progress import log
-from patentmt.replace.belonging import check_languages
-from patentmt.reports.findings import as_json, as_text, escaped
+from patentmt.reports.findings import as_json, as_text
 from patentmt.reports.marking import edit_marks
 from patentmt.reports.page import Sheet, render_sheets
+from patentmt.text.language import check_not_swapped
 
 
 @dataclass(frozen=True)
@@ -75,9 +75,9 @@ class Checking:
         given = self._inputs
         for draft in open_drafts(given.source, given.target, given.docs):
             for message in draft.unpaired:
-                log.warning("%s: %s", draft.path, escaped(message))
+                log.warning("%s: %s", draft.path, message)
             if not self._in_folder:
-                check_languages(draft.source, draft.target, given.source or given.target)
+                check_not_swapped(draft.source, draft.target, draft.path)
             name, target, edits = draft.name.as_posix(), draft.target, []
             if given.edits:
                 edits = read_edits(given.edits, name if self._in_folder else None)

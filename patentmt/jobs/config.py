@@ -41,5 +41,5 @@ def read_config(path: Path | None) -> Config:
         return Config()
     try:
         return parse_settings(Config, tomllib.loads("\n".join(read_lines(path))), path)
-    except tomllib.TOMLDecodeError as error:
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise PatentmtError(f"not valid TOML: {error}.", path) from error

@@ -5,16 +5,15 @@ A file is rewritten only when its content changes. Its time then tells Make exac
 
 from collections.abc import Iterable
 from dataclasses import fields, replace
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from patentmt.errors import PatentmtError
 from patentmt.formats.lines import iter_lines, iter_parallel, read_parallel, write_lines
 from patentmt.jobs.config import read_config
-from patentmt.metrics.bleu import is_japanese
 from patentmt.storage.manifest import file_digest
 from patentmt.storage.settings import format_settings
+from patentmt.text.language import check_not_swapped, is_japanese
 
 _SUFFIXES = ("", ".gz", ".xz")
 _PATH_KEYS = ("pretrained", "moses", "moses_ini", "giza")
@@ -42,13 +41,12 @@ def _holds(path: Path, lines: Iterable[str]) -> bool:
 
 
 def _check_languages(source: Path, target: Path) -> None:
-    japanese, english = ([*islice(filter(str.strip, iter_lines(path)), 1000)] for path in (source, target))
-    if not japanese or not english:
-        raise PatentmtError("is empty. Each of train, dev and test needs sentences.", target if japanese else source)
-    if is_japanese(english):
-        raise PatentmtError(f"holds Japanese, not English. Is it swapped with {source.name}?", target)
-    if not is_japanese(japanese):
-        raise PatentmtError("does not hold Japanese.", source)
+    for path in source, target:
+        if not any(map(str.strip, iter_lines(path))):
+            raise PatentmtError("is empty. Each of train, dev and test needs sentences.", path)
+    check_not_swapped(iter_lines(source), iter_lines(target), target)
+    if is_japanese(iter_lines(target)) or not is_japanese(iter_lines(source)):
+        raise PatentmtError(f"must hold Japanese, and {target.name} English.", source)
 
 
 def _link_training_files(data: Path, inputs: Path) -> None:

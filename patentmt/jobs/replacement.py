@@ -16,12 +16,13 @@ from patentmt.formats.phrases import PhraseFile, read_phrases
 from patentmt.formats.table import write_table
 from patentmt.jobs.drafts import Draft, line_draft, open_drafts
 from patentmt.progress import log
-from patentmt.replace.belonging import check_languages, source_of
+from patentmt.replace.belonging import source_of
 from patentmt.replace.notes import Note, Reason
 from patentmt.replace.outside_links import read_outside_links
 from patentmt.replace.replacer import Replacer, Result
 from patentmt.replace.settings import Thresholds
 from patentmt.reports.diff import print_diff
+from patentmt.text.language import check_not_swapped
 
 _NOTES_SHOWN = 10
 
@@ -87,7 +88,7 @@ class Replacement:
             if not draft.plain and (self.phrases.rows or given.links):
                 raise PatentmtError("goes by line numbers, so --nmt must be a file of lines.", given.links or given.smt)
             if draft.plain:
-                check_languages(draft.source, draft.target, given.source)
+                check_not_swapped(draft.source, draft.target, draft.path)
                 source_of(self.phrases, draft.target, draft.source)
             yield draft
 

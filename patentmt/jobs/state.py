@@ -15,7 +15,7 @@ from patentmt.errors import PatentmtError
 from patentmt.jobs.inputs import STATE_FOLDER, Input
 from patentmt.jobs.tasks import Answers
 from patentmt.reports.index import BILINGUAL, INDEX, REPORTS, Counts, Entry
-from patentmt.storage.manifest import file_digest
+from patentmt.storage.manifest import check_version, file_digest
 
 VERSION = 1
 
@@ -205,10 +205,7 @@ def open_state(folder: Path) -> Iterator[State]:
             database.executescript(
                 "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
             )
-            if (version := database.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
-                raise PatentmtError(
-                    f"format version {version} is newer than this patentmt reads ({VERSION}). Upgrade patentmt.", path
-                )
+            check_version(database.execute("PRAGMA user_version").fetchone()[0], VERSION, path)
             database.executescript(_SCHEMA)
             yield State(folder.resolve(), database)
     except sqlite3.Error as error:

@@ -6,11 +6,11 @@ from pathlib import Path
 from patentmt.formats.table import write_table
 from patentmt.jobs.drafts import open_drafts
 from patentmt.progress import log, progress
-from patentmt.replace.belonging import check_languages
 from patentmt.replace.locator import LocatedLine, Locator, read_source
 from patentmt.replace.termlist import term_rows
 from patentmt.replace.terms import Glossary
 from patentmt.text.labels import split_documents
+from patentmt.text.language import check_not_swapped
 
 _LINES_AT_ONCE = 2000  # a translation memory is one long document
 
@@ -20,7 +20,7 @@ def _located(source: Path | None, target: Path, locator: Locator) -> Iterator[li
     for draft in open_drafts(source, target):
         for message in draft.unpaired:
             log.warning("%s: %s", draft.path, message)
-        check_languages(draft.source, draft.target, source or target)
+        check_not_swapped(draft.source, draft.target, draft.path)
         with progress(f"Reading {draft.name}", len(draft.source)) as advance:
             for indexes in split_documents(draft.source, draft.documents):
                 for start in range(0, len(indexes), _LINES_AT_ONCE):

@@ -9,13 +9,14 @@ from pathlib import Path
 from patentmt.errors import PatentmtError
 from patentmt.formats.lines import read_parallel
 from patentmt.jobs.evaluation import aligned_phrases
-from patentmt.metrics.bleu import Bleu, Score, is_japanese
+from patentmt.metrics.bleu import Bleu, Score
 from patentmt.metrics.latency import Latency, latency, mean_latency
 from patentmt.metrics.recall import recall
 from patentmt.nmt.settings import Device
 from patentmt.phrases.paper import paper_phrases
 from patentmt.reports.plots import Point, plot_lines
 from patentmt.reports.results import markdown_table
+from patentmt.text.language import is_japanese
 from patentmt.text.normalize import fold_width
 from patentmt.waitk.model import WaitkModel
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 
-from patentmt.text.normalize import JAPANESE
+from patentmt.text.language import is_japanese
 
 RESAMPLES = 1000
 
@@ -17,11 +17,6 @@ RESAMPLES = 1000
 class Score:
     value: float
     signature: str
-
-
-def is_japanese(lines: Sequence[str]) -> bool:
-    text = "".join(lines[:1000])
-    return 3 * len(JAPANESE.findall(text)) > len(text)
 
 
 class Bleu:

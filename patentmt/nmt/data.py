@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from patentmt.corpus.pairs import iter_pairs
+from patentmt.corpus.pairs import describe_dropped, iter_pairs
 from patentmt.errors import PatentmtError
 from patentmt.nmt.batches import Pairs, Sentences
 from patentmt.nmt.settings import NmtSettings
@@ -72,7 +72,3 @@ class Corpus:
         if not sources:
             raise PatentmtError(f"no usable pair ({describe_dropped(dropped)}).", self.path)
         return Pairs(Sentences(sources), Sentences(targets)), dropped
-
-
-def describe_dropped(dropped: Counter[str]) -> str:
-    return ", ".join(f"{reason}: {count:,}" for reason, count in dropped.most_common())

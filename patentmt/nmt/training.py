@@ -6,8 +6,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from patentmt.corpus.pairs import describe_dropped
 from patentmt.nmt import devices
-from patentmt.nmt.data import Corpus, describe_dropped
+from patentmt.nmt.data import Corpus
 from patentmt.nmt.fitting import choose_weights, fit
 from patentmt.nmt.recipe import OwnRecipe, Recipe
 from patentmt.nmt.settings import NmtSettings

@@ -2,24 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
 
 from patentmt.errors import PatentmtError
 from patentmt.formats.phrases import PhraseFile
 from patentmt.replace.lexical import LexicalEvidence
 from patentmt.text.english import tokenize
 from patentmt.text.japanese import analyze
-from patentmt.text.normalize import JAPANESE
 from patentmt.text.wordclass import classify
 
 _SAMPLE_LINES = 40
 _LEAST_NOUNS = 20
 _ADVICE = "It belongs to another text: make it again with `patentmt smt phrases`."
-
-
-def check_languages(source: Sequence[str], target: Sequence[str], path: Path | None) -> None:
-    if not any(map(JAPANESE.search, source)) and any(map(JAPANESE.search, target)):
-        raise PatentmtError("holds no Japanese, but the translation does. Are the two files swapped?", path)
 
 
 def _squeezed(sentence: str) -> str:

@@ -20,6 +20,7 @@ HUB_NAME = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LAYERS = 6  # of 12: more layers locate no better
 FORMAT_VERSION = 1
 
+_NAME = f"encoder-minilm-{LAYERS}"
 _PIECES = "sentencepiece.bpe.model"
 _START, _END, _UNKNOWN = 0, 2, 3
 _WINDOW = 126  # pieces: the length that the model was trained on. A longer line is read in parts.
@@ -27,9 +28,13 @@ _WINDOW = 126  # pieces: the length that the model was trained on. A longer line
 Tokens = Sequence[Morpheme] | Sequence[Word]
 
 
+def is_fetched() -> bool:
+    return (cache_folder() / _NAME).exists()
+
+
 def fetch_encoder() -> Path:
     """The folder of the converted encoder, which is downloaded the first time."""
-    folder = cached_folder(f"encoder-minilm-{LAYERS}", lambda empty: _convert(*_download(), empty))
+    folder = cached_folder(_NAME, lambda empty: _convert(*_download(), empty))
     read_manifest(folder, "encoder", FORMAT_VERSION)
     return folder
 
@@ -83,25 +88,27 @@ def _convert(weights: Path, pieces: Path, folder: Path) -> None:
 
 
 class Encoder:
+    """It loads in the background."""
+
     def __init__(self) -> None:
         import ctranslate2
-        import sentencepiece
+        from sentencepiece import SentencePieceProcessor
 
-        folder = fetch_encoder()
-        workers = worker_count()
-        self._pieces = sentencepiece.SentencePieceProcessor(model_file=str(folder / _PIECES))
-        self._model = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=workers, intra_threads=1)
+        folder, workers = fetch_encoder(), worker_count()
         self._pool = ThreadPoolExecutor(workers)
+        self._pieces = self._pool.submit(SentencePieceProcessor, model_file=str(folder / _PIECES))
+        self._model = self._pool.submit(
+            ctranslate2.Encoder, str(folder), compute_type="int8", inter_threads=workers, intra_threads=1
+        )
 
     def similarities(self, source: str, morphemes: Tokens, target: str, words: Tokens) -> np.ndarray:
         """Cosines, morphemes x words."""
-        started = [self._start(source), self._start(target)]
-        japanese, english = (_pooled(*line, tokens) for line, tokens in zip(started, (morphemes, words), strict=True))
-        return japanese @ english.T
+        japanese, english = self._start(source), self._start(target)
+        return _pooled(*japanese, morphemes) @ _pooled(*english, words).T
 
     def _start(self, line: str) -> tuple[Iterator[np.ndarray], np.ndarray]:
         """The states of a line's pieces, window by window as they get ready, and the pieces' offsets."""
-        pieces = self._pieces.encode(narrow(line), return_type="offset_mapping")
+        pieces = self._pieces.result().encode(narrow(line), return_type="offset_mapping")
         # The model's ids are SentencePiece's moved up by one, as in fairseq.
         ids = np.array([piece + 1 if piece else _UNKNOWN for piece in pieces["ids"]] or [_UNKNOWN])
         windows = np.array_split(ids, -(-len(ids) // _WINDOW))
@@ -109,7 +116,8 @@ class Encoder:
 
     def _states(self, ids: np.ndarray) -> np.ndarray:
         # One window a call: nothing is padded, and a result never depends on what it was batched with.
-        return np.array(self._model.forward_batch([[_START, *ids.tolist(), _END]]).last_hidden_state)[0, 1:-1]
+        output = self._model.result().forward_batch([[_START, *ids.tolist(), _END]])
+        return np.array(output.last_hidden_state)[0, 1:-1]
 
 
 def _pooled(windows: Iterator[np.ndarray], offsets: np.ndarray, tokens: Tokens) -> np.ndarray:

@@ -13,6 +13,7 @@ from patentmt.text.english import TOKEN, Word
 from patentmt.text.inflection import stem, stems
 from patentmt.text.japanese import Morpheme
 from patentmt.text.kana import KATAKANA, cognate_score, romanize
+from patentmt.text.normalize import KANJI
 from patentmt.text.wordclass import WordClass, class_of
 
 # The words that end the names of parts in any patent. Translators render them freely, and JMdict lacks most of this.
@@ -60,7 +61,6 @@ _SUFFIXES = dict.fromkeys("性式的用化型系状製さ", 0.9) | dict.fromkeys
 _AGENT = re.compile("[eo]rs?$|[ae]nts?$")  # "detector" renders both 検出 and 部
 # Without it, axis and axial, or tube and tubular, are one.
 _DERIVING_ENDING = re.compile("(?<=..)(?:i?al(?:ly)?|ular|r?ic(?:al)?|is|i?u[sm]|le|er|e)$")
-_KANJI = re.compile("[㐀-鿿]")
 _LONGEST_ENTRY = 4  # morphemes
 
 _Keys = dict[str, float]
@@ -132,7 +132,7 @@ def _morpheme_keys(text: str, base: str, reading: str, is_name: bool) -> _Keys:
     _add(keys, (_GENERIC_HEADS.get(text) or _MODIFIERS.get(text, "")).split(), 1.0)
     if is_name:
         _add(keys, names(text), 1.0)
-    for character in _KANJI.findall(text):
+    for character in KANJI.findall(text):
         _add(keys, kanji_meanings(character), 0.8 if len(text) == 1 else 0.5)
         _add(keys, _MODIFIERS.get(character, "").split(), 0.6)
     if len(spelt := romanize(reading or text)) > 3 and spelt.isascii():

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from patentmt.corpus.settings import MAX_TOKENS
+from patentmt.corpus.workers import one_blas_thread
 from patentmt.formats.links import Link
 from patentmt.formats.phrases import Phrase
-from patentmt.replace.encoder import Encoder
+from patentmt.replace.encoder import Encoder, is_fetched
 from patentmt.replace.lattice import LineEvidence, probabilities, shipped_scorers
 from patentmt.replace.terms import Glossary, Term, line_terms
 from patentmt.text.english import Word, tokenize
@@ -117,12 +118,18 @@ class Locator:
     def _encoder(self) -> Encoder:
         return Encoder()
 
+    def warm_up(self) -> None:
+        """Start loading the encoder, where it is likely to be needed. Nothing is downloaded for that."""
+        if self._use_encoder and is_fetched():
+            _ = self._encoder
+
     def locate(self, sources: Sequence[SourceLine], targets: Sequence[str]) -> list[LocatedLine]:
         """Locate every term of one document."""
         lines = [LocatedLine(source, target) for source, target in zip(sources, targets, strict=True)]
         self.fill([lines])
         return lines
 
+    @one_blas_thread()
     def fill(
         self,
         documents: Sequence[Sequence[LocatedLine]],

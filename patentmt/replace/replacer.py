@@ -78,6 +78,8 @@ class Replacer:
 
             self._aligner = alignment.Aligner.load(self._model)
         self.locator = Locator(use_encoder=use_encoder, aligner=self._aligner)
+        if self.glossary:
+            self.locator.warm_up()
         self._unify = unify
         self._open_translator = translator
 

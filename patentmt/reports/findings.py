@@ -1,16 +1,9 @@
 """Findings as lines of text, and as JSON lines."""
 
 import json
-import re
 
 from patentmt.checks.finding import Finding
-
-# A terminal would obey these, and some readers would break a line at them.
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-
-
-def escaped(text: str) -> str:
-    return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+from patentmt.text.controls import escaped
 
 
 def as_text(finding: Finding, file: str, place: str | None) -> str:

@@ -4,12 +4,12 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from patentmt.storage.atomic import atomic_folder
 
 
 def cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
     return Path(os.environ.get("PATENTMT_CACHE") or user_cache_path("patentmt"))
 
 

@@ -31,6 +31,12 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
     write_json(folder / MANIFEST, asdict(manifest))
 
 
+def check_version(found: int, known: int, path: Path, line: int | None = None) -> None:
+    if found > known:
+        message = f"format version {found} is newer than this patentmt reads ({known}). Upgrade patentmt."
+        raise PatentmtError(message, path, line)
+
+
 def read_manifest(folder: Path, kind: str, version: int) -> Manifest:
     """The manifest of a finished `kind` folder, in a format no newer than `version`."""
     path = folder / MANIFEST
@@ -38,11 +44,7 @@ def read_manifest(folder: Path, kind: str, version: int) -> Manifest:
         raise PatentmtError(f"no finished {kind} here ({MANIFEST} is missing). Check the path, or build it.", folder)
     try:
         stored = json.loads(path.read_bytes())
-        if stored["version"] > version:
-            raise PatentmtError(
-                f"format version {stored['version']} is newer than this patentmt reads ({version}). Upgrade patentmt.",
-                path,
-            )
+        check_version(stored["version"], version, path)
         manifest = Manifest(**stored)
     except (ValueError, TypeError, KeyError) as error:
         raise PatentmtError(f"damaged ({error}). Restore it from a copy, or build it again.", path) from error

@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import Literal
 
 from patentmt.text.claims import JAPANESE_REFERENCE, find_references
+from patentmt.text.inflection import indefinite_article
 from patentmt.text.japanese import Morpheme, analyze
 from patentmt.text.normalize import narrow
 from patentmt.text.sentences import outside_brackets
@@ -206,7 +207,6 @@ def join_clauses(clauses: Sequence[Clause], translations: Sequence[str]) -> str:
             english = english[0].lower() + english[1:]
         if clause.article:
             english = re.sub("(?i)^(?:an?|the) ", "", english)
-            indefinite = "An" if re.match("(?!uni|us[ae]|eu)[aeiou]|[AEFHILMNORSX][-A-Z]", english) else "A"
-            english = f"{'The' if clause.article == 'the' else indefinite} {english}"
+            english = f"{'The' if clause.article == 'the' else indefinite_article(english).title()} {english}"
         sentence += clause.lead + english
     return sentence + "."

@@ -7,8 +7,6 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
-from jamdict_data import JAMDICT_DB_PATH
-
 _GLOSSES = """
     SELECT gloss.text FROM (SELECT idseq FROM Kanji WHERE text = ?1 UNION SELECT idseq FROM Kana WHERE text = ?1)
     JOIN Sense AS sense USING (idseq) JOIN SenseGloss AS gloss ON gloss.sid = sense.ID ORDER BY gloss.rowid"""
@@ -30,6 +28,8 @@ _threads = threading.local()
 
 def _connection() -> sqlite3.Connection:
     if not hasattr(_threads, "connection"):
+        from jamdict_data import JAMDICT_DB_PATH
+
         _threads.connection = sqlite3.connect(f"{Path(JAMDICT_DB_PATH).as_uri()}?immutable=1", uri=True)
         _threads.connection.execute("PRAGMA mmap_size = 400000000")
     return _threads.connection

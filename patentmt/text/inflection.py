@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-import lemminflect
 import Stemmer
 
 from patentmt.text.english import TOKEN, Word, tokenize
-from patentmt.text.wordclass import WordClass, classify, lemmas_of
+from patentmt.text.wordclass import WordClass, classify
+from patentmt.text.wordforms import lemmas_of, listed_plural
 
 _STEMMER = Stemmer.Stemmer("english", 0)
 _LONGEST_TERM = 24  # tokens
 _MAY_BE_PLURAL = re.compile("(?:[saix]|ae|en|ice|ee(?:t|th|se)|people)$")
-_UNCOUNTED = {"information", "equipment", "software", "hardware", "firmware", "circuitry", "machinery", "data"}
+_OWN_PLURAL = re.compile(
+    r"\w*(?:ware|craft|fish)|information|equipment|circuitry|machinery|data|sheep|deer|offspring|personnel|chassis"
+)
 _LATIN_PLURALS = {"vertex": "vertices", "index": "indices", "apex": "apexes"}
 _SPELT_OUT = re.compile(r"[A-Z]{1,4}s?(?![A-Za-z])|[A-Za-z](?![a-z])|[a-z][A-Z]")
 _SAID_AS_WORD = re.compile(r"(?:RAM|ROM|LAN|SIM|MOS|SOC|NAND|NOR|FET|MEMS|FIFO|SAW|HUD|NOT|MIMO|NASA)s?\b")
@@ -47,11 +49,11 @@ def singular(noun: str) -> str:
 
 def plural(noun: str) -> str:
     lower = noun.lower()
-    if singular(noun) != noun or lower in _UNCOUNTED or not noun[-1].isalpha():
+    if singular(noun) != noun or _OWN_PLURAL.fullmatch(lower) or not noun[-1].isalpha():
         return noun
     if noun[-1].isupper():
         return noun + "s"
-    if form := _LATIN_PLURALS.get(lower) or next(iter(lemminflect.getAllInflections(lower).get("NNS", ())), None):
+    if form := _LATIN_PLURALS.get(lower) or listed_plural(lower):
         return _with_case_of(noun, form)
     if re.search("(?:[sxz]|[cs]h)$", lower):
         return noun + "es"

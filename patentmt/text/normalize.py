@@ -5,15 +5,17 @@ import unicodedata
 from functools import lru_cache
 
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 0x20}
+_WIDE = re.compile("[！-～\u3000]")
 _NEEDS_COMPOSING = re.compile("[｡-ﾟ]+|.[\u3099\u309a]")
 _LATE_LONG_VOWEL = re.compile("(?<=[ァ-ヶー]{2}[ァ-ヶ])ー")
 
+KANJI = re.compile("[㐀-䶿一-鿿]")
 JAPANESE = re.compile("[々〆ぁ-ゖァ-ヺ㐀-䶿一-鿿豈-﫿ｦ-ﾝ\U00020000-\U0003134f]")
 
 
 def narrow(text: str) -> str:
     """Full-width letters, digits and signs as ASCII. Offsets stay as they are."""
-    return text.translate(_NARROW)
+    return text.translate(_NARROW) if _WIDE.search(text) else text
 
 
 def fold_width(text: str) -> str:

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from patentmt.text.headings import ERAS
 from patentmt.text.units import Unit, read_unit
-from patentmt.text.wordclass import NUMBER_WORDS, ORDINALS
+from patentmt.text.wordclass import MONTHS, NUMBER_WORDS, ORDINALS
 
 
 class Weight(IntEnum):
@@ -81,7 +81,6 @@ _WORDS = re.compile(
     rf"(?:{_WORD})){{0,9}}(?=s?\b|fold)",
     re.IGNORECASE,
 )
-_MONTHS = "January February March April May June July August September October November December"
 _ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI"
 _ENGLISH_HINTS = {
     1: "once|single|primary|unity",
@@ -92,7 +91,7 @@ _ENGLISH_HINTS = {
 }
 _NAMED = [
     *((value, re.compile(rf"\b(?:{words})\b", re.IGNORECASE)) for value, words in _ENGLISH_HINTS.items()),
-    *((value, re.compile(rf"\b{month[:3]}(?:{month[3:]}|t)?\b")) for value, month in enumerate(_MONTHS.split(), 1)),
+    *((value, re.compile(rf"\b{month[:3]}(?:{month[3:]}|t)?\b")) for value, month in enumerate(MONTHS, 1)),
     *(
         (value, re.compile(rf"(?<![A-Za-z]){numeral}(?![A-Za-z])", re.IGNORECASE))
         for value, numeral in enumerate(_ROMAN.split(), 1)

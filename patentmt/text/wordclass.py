@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
 
-import lemminflect
-
 from patentmt.text.english import Word
+from patentmt.text.wordforms import lemmas_of
 
 
 class WordClass(IntEnum):
@@ -37,6 +36,9 @@ class WordClass(IntEnum):
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+_MONTHS = "January February March April May June July August September October November December"
+MONTHS = _MONTHS.split()
 
 _CLOSED = {
     WordClass.POSSESSIVE: "'s ’s",
@@ -79,12 +81,6 @@ _BEFORE_VERBS = {
 _BEFORE_PREDICATES = {"is", "are", "was", "were", "be", "it", "also", "not", "very"}
 _MAY_BE_PREDICATE = (WordClass.GERUND, WordClass.NOUN_IN_ING, WordClass.NOUN_OR_ADJECTIVE)
 _MAY_BE_VERB = (WordClass.NOUN_OR_VERB, WordClass.PLURAL_OR_VERB, WordClass.NOUN_IN_ING, WordClass.GERUND)
-
-
-@lru_cache(maxsize=1 << 17)
-def lemmas_of(word: str) -> dict[str, tuple[str, ...]]:
-    """A lower-case word's dictionary forms, by part of speech. Empty for a word that is not listed."""
-    return dict(lemminflect.getAllLemmas(word))
 
 
 @lru_cache(maxsize=1 << 17)

@@ -7,6 +7,7 @@ from typing import Protocol
 from patentmt.nmt.vocabulary import Vocabulary
 from patentmt.text.english import tokenize
 from patentmt.text.japanese import analyze
+from patentmt.text.wordclass import WordClass, classify
 
 _CONTEXT_TOKENS = 8  # that are tagged, so that a decision costs the same anywhere in a sentence
 _LONGEST_HOLD = 8  # tokens, after which a phrase no longer holds the output back
@@ -55,8 +56,6 @@ def japanese_phrase_open(prefix: str) -> bool:
 
 def english_phrase_open(prefix: str) -> bool:
     """After a determiner, a modifier or a noun, another noun may follow."""
-    from patentmt.text.wordclass import WordClass, classify  # its lexicon is slow to load, and Japanese needs none
-
     words = tokenize(prefix)
     if not words:
         return False

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from patentmt.errors import PatentmtError
+from patentmt.formats import table
 from patentmt.formats.glossary import read_glossary
 from patentmt.formats.table import read_table, write_table
 
@@ -38,6 +39,26 @@ def test_xlsx(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "terms.xlsx")
     assert read_glossary(tmp_path / "terms.xlsx") == TERMS
+
+
+def test_a_term_that_looks_like_a_heading_is_a_term(write):
+    terms = TERMS | {"英語": "English", "用語": "term"}
+    assert read_glossary(str(write("glossary.tsv", *map("\t".join, terms.items())))) == terms
+
+
+def test_a_workbook_past_a_limit_is_refused(tmp_path, monkeypatch):
+    book = openpyxl.Workbook()
+    book.active.append(["軸受", "bearing"])
+    book.active["XFD1"].number_format = "@"  # an empty cell, as formatting a whole row leaves
+    book.save(path := tmp_path / "terms.xlsx")
+    assert read_glossary(path) == {"軸受": "bearing"}
+    book.active["XFD1"] = "stray"
+    book.save(path)
+    with pytest.raises(PatentmtError, match=r"line 1: .*256 columns"):
+        read_glossary(path)
+    monkeypatch.setattr(table, "MAX_SHEET_BYTES", 1000)
+    with pytest.raises(PatentmtError, match="unpacks to more"):
+        read_glossary(path)
 
 
 def test_utx_leaves_out_forbidden_terms(write):

@@ -38,7 +38,7 @@ def test_two_bare_columns(write):
     [
         ("line\tja\ten\tsource", "x\t軸\tshaft\t軸だ", "line 2: line must be a number"),
         ("line\tja\ten\tsource", "1\t軸\tshaft\t蓋だ", "line 2: .*not in its source"),
-        ("line\tja\ten\tsource\tformat", "1\t軸\tshaft\t軸だ\t2", "line 2: format 2 is newer"),
+        ("line\tja\ten\tsource\tformat", "1\t軸\tshaft\t軸だ\t2", "line 2: format version 2 is newer"),
         ("line\tja\ten", "1\t軸\tshaft", "line 1: .*'source'"),
     ],
 )

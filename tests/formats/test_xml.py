@@ -64,3 +64,11 @@ def test_the_size_limit_counts_unpacked_bytes(tmp_path, monkeypatch):
     with pytest.raises(PatentmtError, match="larger than the limit"):
         load_xml(tmp_path / "a.xml.gz")
     assert sum(1 for _ in iter_elements(tmp_path / "a.xml.gz", "p")) == 1000
+
+
+def test_a_stream_without_the_wanted_elements_is_not_held_in_memory(write, monkeypatch):
+    monkeypatch.setattr(xml, "MAX_GAP_BYTES", 100_000)
+    path = write("a.xml", "<a>" + "<p/>" * 50_000 + "</a>")
+    assert sum(1 for _ in iter_elements(path, "p")) == 50_000
+    with pytest.raises(PatentmtError, match="without a whole <tu>"):
+        list(iter_elements(path, "tu"))

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from patentmt.errors import PatentmtError
-from patentmt.formats import docx as docx_format
 from patentmt.formats.documents import open_document
 from patentmt.formats.edits import Edit
 from patentmt.formats.patent_xml import PatentXml
@@ -290,7 +289,7 @@ def test_docx_tables_headers_and_automatic_numbers(word, word_part):
 def test_files_that_are_no_documents(write, word, tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "other.docx", "w") as archive:
         archive.writestr("a.txt", "a")
-    monkeypatch.setattr(docx_format, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr("patentmt.formats.archive.MAX_UNPACKED_BYTES", 1000)
     for path, message in [
         (write("old.docx", "not a zip"), "not a readable .docx"),
         (tmp_path / "other.docx", "holds no Word document"),

@@ -191,3 +191,12 @@ def test_every_shipped_config_parses(root):
     configs = {path.stem: read_config(path) for path in (root / "pipelines").glob("*.toml")}
     assert configs["paper"].nmt.architecture == "lstm"
     assert list(configs["waitk-paper"].waitk.models(configs["waitk-paper"].nmt)) == ["full", "wait-3", "wait-5"]
+
+
+def test_a_gpu_host_needs_no_japanese_or_english_tools(light_cli, toy, write, tmp_path):
+    absent = "fugashi", "ipadic", "jamdict_data", "lemminflect", "Stemmer", "ctranslate2", "platformdirs", "scipy"
+    source, target = write("a.ja", *toy(50).sources), write("a.en", *toy(50).targets)
+    config = write("a.toml", "[nmt]", "epochs = 1", "width = 20", "encoder_layers = 1", "decoder_layers = 1")
+    model = "--model", tmp_path / "model"
+    light_cli("nmt", "train", "--source", source, "--target", target, "--config", config, *model, without=absent)
+    assert light_cli("nmt", "translate", *model, write("b.ja", "歯車。"), without=absent).stdout.count("\n") == 1
