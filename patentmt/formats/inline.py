@@ -27,7 +27,10 @@ def read_inline(element: Element, tags: Tags[Markup], whole: Mapping[str, Kind])
 
 
 def read_content(element: Element, tags: Tags[Markup], whole: Mapping[str, Kind]) -> str:
-    return untagged(element.text) + "".join(read_inline(child, tags, whole) + untagged(child.tail) for child in element)
+    pieces = [untagged(element.text)]
+    for child in element:  # a generator's frames would pass Python's limit at the depth that XML may have
+        pieces += read_inline(child, tags, whole), untagged(child.tail)
+    return "".join(pieces)
 
 
 def _append_text(parent: Element, text: str) -> None:

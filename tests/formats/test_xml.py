@@ -4,6 +4,7 @@ import pytest
 
 from patentmt.errors import PatentmtError
 from patentmt.formats import xml
+from patentmt.formats.documents import open_document
 from patentmt.formats.xml import iter_elements, load_xml, serialize, text_without
 
 
@@ -72,3 +73,11 @@ def test_a_stream_without_the_wanted_elements_is_not_held_in_memory(write, monke
     assert sum(1 for _ in iter_elements(path, "p")) == 50_000
     with pytest.raises(PatentmtError, match="without a whole <tu>"):
         list(iter_elements(path, "tu"))
+
+
+@pytest.mark.parametrize("name", ["u", "p"])
+def test_a_document_may_be_as_deep_as_the_limit(write, name):
+    depth = xml.MAX_XML_DEPTH - 1
+    document = open_document(write("a.xml", "<a>" + f"<{name}>" * depth + "軸受" + f"</{name}>" * depth + "</a>"))
+    lines = {index: line.text.replace("軸受", "bearing") for index, line in enumerate(document.lines)}
+    assert b">bearing<" in document.rewritten(lines)
