@@ -1,4 +1,4 @@
-"""CPU translation speed beside CTranslate2's defaults and, for a Marian model, transformers' generate.
+"""CPU translation speed beside CTranslate2's defaults and transformers' generate.
 
 python benchmarks/nmt_translation.py DATA --model DIR [--lines N]
 
@@ -14,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import ctranslate2
+from nmt_generate import Generator
 
 from patentmt.corpus.workers import batches, worker_count
 from patentmt.formats.lines import read_parallel
@@ -44,17 +45,26 @@ def plain_ctranslate2(ours: Translator, model: Path) -> dict[str, System]:
     return {"CTranslate2, defaults": partial(translate, 0), "CTranslate2, batches of 32": partial(translate, 32)}
 
 
-def generate(ours: Translator, model: Path) -> System:
+def marian_generate(model: Path) -> Callable[[Sequence[str], int], list[str]]:
     from transformers import MarianMTModel, MarianTokenizer
 
     network, tokenizer = MarianMTModel.from_pretrained(model), MarianTokenizer.from_pretrained(model)
 
+    def translate(batch: Sequence[str], beam: int) -> list[str]:
+        inputs = tokenizer(batch, padding=True, return_tensors="pt")
+        output = network.generate(**inputs, num_beams=beam, max_new_tokens=256, early_stopping=True)
+        return tokenizer.batch_decode(output, skip_special_tokens=True)
+
+    return translate
+
+
+def generate(ours: Translator, model: Path) -> System:
+    translate_batch = marian_generate(model) if ours.model.settings.pretrained else Generator(ours.model).translate
+
     def translate(lines: Sequence[str]) -> list[str]:
         done = {}
-        for batch in batches(sorted(lines, key=len), 32):
-            inputs = tokenizer(batch, padding=True, return_tensors="pt")
-            output = network.generate(**inputs, num_beams=ours.settings.beam, max_new_tokens=256, early_stopping=True)
-            done.update(zip(batch, tokenizer.batch_decode(output, skip_special_tokens=True), strict=True))
+        for batch in batches(sorted(lines, key=ours.count_tokens), 32):
+            done.update(zip(batch, translate_batch(batch, ours.settings.beam), strict=True))
         return [done[line] for line in lines]
 
     return translate
@@ -73,9 +83,8 @@ def main() -> None:
     systems: dict[str, System] = {
         "patentmt": lambda lines: [result.text for result in ours.translate(lines)],
         **plain_ctranslate2(ours, arguments.model),
+        "transformers": generate(ours, arguments.model),
     }
-    if ours.model.settings.pretrained:
-        systems["transformers"] = generate(ours, arguments.model)
     bleu, times = Bleu(reference, lowercase=True), []
     for name, system in systems.items():
         system(source[:2])

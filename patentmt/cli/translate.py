@@ -40,12 +40,12 @@ def translate(
     """
     from patentmt.jobs.batch import translate_files
     from patentmt.jobs.config import read_config
-    from patentmt.jobs.settings import BEAM, JobOptions
+    from patentmt.jobs.settings import JobOptions
     from patentmt.progress import log
     from patentmt.reports.index import INDEX
 
     settings = read_config(config)
-    search = replace(settings.search, beam=beam or (settings.search.beam if config else BEAM))
+    search = replace(settings.search, beam=beam or settings.search.beam)
     kinds = tuple(sorted(set(bilingual)))
     job = JobOptions(model, glossary, memory, kinds, search, settings.replace, not no_encoder)
     summary = translate_files(paths, output, job, scheduler)

@@ -45,7 +45,7 @@ def read_edits(path: Path, file: str | None = None) -> list[Edit]:
         for name, kind in _REQUIRED.items():
             if not isinstance(stored, dict) or type(stored.get(name)) is not kind:
                 raise PatentmtError(
-                    f"an edit needs {name!r}, as {'text' if kind is str else 'a number'}.", path, number
+                    f"an edit needs {name!r}, as {'text' if kind is str else 'a whole number'}.", path, number
                 )
         if "\n" in stored["new"]:
             raise PatentmtError("an edit cannot add a line break.", path, number)

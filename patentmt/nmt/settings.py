@@ -101,7 +101,7 @@ class NmtSettings:
 
 @dataclass(frozen=True)
 class SearchSettings:
-    beam: int = 4
+    beam: int = 2  # as in CTranslate2. The search is most of a job's time, and 4 nearly doubles it
     length_penalty: float = 1.0  # hypotheses are ranked by log-probability / length ** length_penalty
     batch_tokens: int = 512
     engine: Literal["auto", "torch", "ctranslate2"] = "auto"

@@ -45,8 +45,8 @@ def _user_terms(index: int, line: LocatedLine, choices: Choices) -> None:
 
 
 def _is_spelt_alike(found: str, english: str) -> bool:
-    """The user's spelling counts, down to its hyphens, but not its number or a capital first letter."""
-    lowered = [text[0].lower() + text[1:] for text in (found, english)]
+    """The user's spelling counts, down to its hyphens, but not its number, first capital or kind of space."""
+    lowered = [" ".join((text[0].lower() + text[1:]).split()) for text in (found, english)]
     return with_head(lowered[0], in_plural=False) == with_head(lowered[1], in_plural=False)
 
 
