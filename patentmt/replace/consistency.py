@@ -11,7 +11,7 @@ from patentmt.replace.rewrite import starts_sentence, with_head
 from patentmt.replace.terms import Term
 from patentmt.text.dictionary import count_senses
 from patentmt.text.english import TOKEN
-from patentmt.text.inflection import stems, wording
+from patentmt.text.inflection import is_name, stems, wording
 from patentmt.text.wordclass import WordClass, class_of, is_common_word
 
 _DIGITS = re.compile(r"\d+")
@@ -51,7 +51,8 @@ class Usage:
     def dictionary_form(self, key: str) -> str:
         """The usual spelling of a wording: singular, and without the capital of a sentence's start."""
         uses = [use for use in self.uses[key] if not use.opens_sentence] or self.uses[key]
-        forms = Counter(use.span.text if _is_name(use) else with_head(use.span.text, in_plural=False) for use in uses)
+        texts = (use.span.text for use in uses)
+        forms = Counter(text if is_name(text) else with_head(text, in_plural=False) for text in texts)
         form = forms.most_common(1)[0][0]
         first, *rest = TOKEN.findall(form)
         is_plain = first.istitle() and is_common_word(first) and not any(word[0].isupper() for word in rest)
@@ -82,12 +83,6 @@ class Usage:
 
     def _share_a_word(self) -> bool:
         return bool(set.intersection(*(set(stems(TOKEN.findall(uses[0].span.text))) for uses in self.uses.values())))
-
-
-def _is_name(use: Use) -> bool:
-    """Like "United States", which has no singular."""
-    words = TOKEN.findall(use.span.text)
-    return len(words) > 1 and words[-1].istitle()
 
 
 def names_a_part(term: Term, line: str) -> bool:

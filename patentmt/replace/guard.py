@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from patentmt.formats.phrases import Phrase
 from patentmt.replace.guesses import guess_spans
-from patentmt.replace.locator import FOUND, LEAST, SURE, LocatedLine, LocatedTerm, SourceLine, Span
+from patentmt.replace.locator import FOUND, SURE, LocatedLine, LocatedTerm, SourceLine, Span
 from patentmt.replace.notes import Reason
 from patentmt.replace.rewrite import Change, with_head
 from patentmt.replace.settings import Thresholds
 from patentmt.replace.terms import Term
-from patentmt.text.inflection import head_noun, occurrences, wording
+from patentmt.text.inflection import is_name, occurrences, wording
 from patentmt.text.normalize import JAPANESE
-from patentmt.text.wordclass import is_common_word
 
 
 @dataclass(slots=True)
@@ -74,16 +73,12 @@ def proposals(lines: Sequence[LocatedLine], *, guess: bool) -> Iterator[Proposal
                 missing.append((term, english))
         for term, span in [*offered, *(guess_spans(line, missing, kept) if guess else ())]:
             assert term.phrase
-            # The number of a guessed span says nothing about the term, and a name has none.
-            head = head_noun(english := term.phrase.en)
-            takes_number = span.confidence >= LEAST and head is not None and not _is_name(head.text)
-            english = with_head(english, in_plural=False) if takes_number and span.confidence >= FOUND else english
+            # The number of an unsure span says nothing about the term, and a name has none.
+            english = term.phrase.en
+            takes_number = span.confidence >= FOUND and not is_name(english)
+            english = with_head(english, in_plural=False) if takes_number else english
             change = Change(index, span, english, term.phrase.ja, "smt", takes_number)
             yield Proposal(change, term.phrase, is_single(term, line.source))
-
-
-def _is_name(word: str) -> bool:
-    return word.istitle() and not is_common_word(word)
 
 
 def _open_spans(located: LocatedTerm, present: Sequence[tuple[int, int]]) -> list[Span]:

@@ -37,6 +37,8 @@ def singular(noun: str) -> str:
     if not _MAY_BE_PLURAL.search(lower):
         return noun
     lemmas = lemmas_of(lower)
+    if noun.isupper() and (not lemmas or len(noun) < 4):  # GPS and CMOS, but not BEARINGS
+        return noun
     if lemmas:
         nouns = lemmas.get("NOUN", (lower,))
         # "Glasses" and "works" are listed as words of their own too, but only "means" is its own plural.
@@ -86,7 +88,8 @@ def head_noun(phrase: str) -> Word | None:
 @lru_cache(maxsize=1 << 16)
 def wording(phrase: str) -> str:
     """What the spellings of one English term share, whatever their case, hyphens, spaces and number."""
-    return "".join(singular(word).lower() for word in TOKEN.findall(phrase) if word[0].isalnum() and word != "the")
+    words = (word.lower() if word.isupper() else word for word in TOKEN.findall(phrase) if word != "the")
+    return "".join(singular(word).lower() for word in words if word[0].isalnum())
 
 
 def occurrences(english: str, words: Sequence[Word]) -> Iterator[tuple[int, int]]:
@@ -102,6 +105,12 @@ def occurrences(english: str, words: Sequence[Word]) -> Iterator[tuple[int, int]
                 yield opening.start, word.end
             if found == wanted or not wanted.startswith(found):
                 break
+
+
+def is_name(phrase: str) -> bool:
+    """Like "United States" or "Kyoto", which have no other number."""
+    head = head_noun(phrase)
+    return head is not None and head.text.istitle() and (head.start > 0 or not lemmas_of(head.text.lower()))
 
 
 def stems(words: Sequence[str]) -> tuple[str, ...]:

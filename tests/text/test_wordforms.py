@@ -2,7 +2,7 @@ import lemminflect
 import pytest
 
 from patentmt.text.english import TOKEN
-from patentmt.text.inflection import plural
+from patentmt.text.inflection import is_name, plural, singular, wording
 from patentmt.text.wordforms import lemmas_of
 
 
@@ -17,3 +17,13 @@ def test_lemmas_are_lemminflects(root):
 )
 def test_plurals(one, many):
     assert plural(one) == many
+
+
+def test_an_acronym_is_no_plural():
+    assert list(map(singular, ["GPS", "CMOS", "ABS", "LEDs", "BEARINGS"])) == ["GPS", "CMOS", "ABS", "LED", "BEARING"]
+    assert wording("MICROSWITCHES") == wording("microswitch")
+
+
+def test_names():
+    assert all(map(is_name, ["United States", "Kyoto", "Yamashiro Province"]))
+    assert not any(map(is_name, ["Bearings", "Hall sensors", "Axes of Rotation"]))
