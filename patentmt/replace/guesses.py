@@ -19,10 +19,15 @@ _ACCOUNTED_FOR = 0.85  # lexical evidence
 _NEAR = 4.0  # words
 
 
-def _stray_phrases(line: LocatedLine, evidence: Evidence, kept: Sequence[tuple[int, int]]) -> Iterator[range]:
+def _rows(term: Term, evidence: Evidence) -> list[int]:
+    mention = term.mentions[0]
+    return [n for n, m in enumerate(evidence.morphemes) if mention.start < m.end and m.start < mention.end]
+
+
+def _stray_phrases(line: LocatedLine, lexical: np.ndarray, kept: Sequence[tuple[int, int]]) -> Iterator[range]:
     """Runs of words that end in a noun, and that the source lacks or has fewer of."""
     classes = classify(line.words)
-    sources = (evidence.lexical >= _ACCOUNTED_FOR).sum(axis=0).tolist()
+    sources = (lexical >= _ACCOUNTED_FOR).sum(axis=0).tolist()
     seen: Counter[str] = Counter()
     run: list[int] = []
     for index, word in enumerate([*line.words, None]):
@@ -51,8 +56,7 @@ def _is_in_noun_position(classes: Sequence[WordClass], run: Sequence[int], text:
 
 def _fit(term: Term, english: str, old: str, words: range, evidence: Evidence) -> float:
     """From 0 to 1: by evidence, spelling, capitals, length, and nearness to the words for the term's neighbours."""
-    mention = term.mentions[0]
-    rows = [n for n, m in enumerate(evidence.morphemes) if mention.start < m.end and m.start < mention.end]
+    rows = _rows(term, evidence)
     neighbours = [row for row in (rows[0] - 1, rows[-1] + 1) if 0 <= row < len(evidence.morphemes)]
     anchors = np.flatnonzero((evidence.lexical[neighbours] >= _ACCOUNTED_FOR).any(axis=0))
     distance = np.abs(anchors - (words.start + words.stop - 1) / 2).min(initial=100)
@@ -72,7 +76,9 @@ def guess_spans(
     if not missing or line.evidence is None:
         return
     fits = []
-    for words in _stray_phrases(line, line.evidence, kept):
+    # A word that only a missing term accounts for is what is left of that term.
+    lexical = np.delete(line.evidence.lexical, [row for term, _ in missing for row in _rows(term, line.evidence)], 0)
+    for words in _stray_phrases(line, lexical, kept):
         start, end = line.words[words.start].start, line.words[words.stop - 1].end
         for number, (term, english) in enumerate(missing):
             fits.append((_fit(term, english, line.target[start:end], words, line.evidence), number, start, end))
