@@ -59,13 +59,14 @@ lint: $(READY)  ## Run ruff and mypy
 	$(BIN)/ruff format --check .
 	$(BIN)/python -m mypy
 
-bench: $(READY)  ## Measure quality and speed beside the installed peers: DATA=DIR, as docs/benchmarks.md lays it out
+bench: $(READY)  ## Time every command, and measure quality beside the installed peers: DATA=DIR, as docs/benchmarks.md lays it out
 	@test -d "$$DATA/kftt100k" || { echo "Name the data: make bench DATA=DIR. See docs/benchmarks.md." >&2; exit 2; }
+	$(BIN)/python benchmarks/commands.py "$$DATA" "$$WORK/bench/commands"
 	$(BIN)/python benchmarks/alignment.py "$$DATA"
 	$(BIN)/python benchmarks/smt.py "$$DATA" --keep "$$WORK/bench/model"
 	$(BIN)/python benchmarks/replacement.py "$$DATA" "$$WORK/bench/model/builtin"
 	$(BIN)/python benchmarks/check_claims.py "$$DATA"
-	$(BIN)/python benchmarks/check_planted.py "$$DATA"
+	$(BIN)/python benchmarks/check_planted.py "$$DATA" --count 40 --seed 2
 	$(BIN)/python benchmarks/check_signs.py "$$DATA"
 	$(BIN)/python benchmarks/translate.py "$$DATA" speed "$$WORK/bench/translate"
 

@@ -1,6 +1,6 @@
 """Text files of one segment a line. Every text file that a user gives is decoded here.
 
-LF and CRLF end a line, and CR does in a file that has no LF.
+LF and CRLF end a line, and CR does in a file that has several and no LF.
 `-` is standard input or output, and .gz and .xz are unpacked.
 """
 
@@ -80,7 +80,7 @@ def iter_lines(path: Path, max_characters: int = MAX_LINE_CHARACTERS) -> Iterato
     with open_bytes(path) as file:
         chunk = file.read(_CHUNK_BYTES)
         decoder = codecs.getincrementaldecoder(_encoding(chunk, path))()
-        line_end = "\n" if b"\n" in chunk or b"\r" not in chunk else "\r"
+        line_end = "\r" if b"\n" not in chunk and chunk.count(b"\r") > 1 else "\n"
         number, rest = 0, ""
         while chunk:
             following = file.read(_CHUNK_BYTES)

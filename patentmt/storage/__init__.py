@@ -1,1 +1,1 @@
-"""Settings, atomic writes and manifests."""
+"""Settings, atomic writes, manifests and the cache."""
