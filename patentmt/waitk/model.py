@@ -12,6 +12,7 @@ from patentmt.nmt.stored import PART, StoredModel, source_text
 from patentmt.nmt.vocabulary import one_line
 from patentmt.progress import log
 from patentmt.waitk.batch import decode
+from patentmt.waitk.greedy import Greedy
 from patentmt.waitk.policies import FullSentence, PhraseAware, Policy, WaitK
 from patentmt.waitk.prefixes import Spellings
 from patentmt.waitk.transcript import Transcript
@@ -26,6 +27,7 @@ class WaitkModel:
         if self.settings.pretrained or self.settings.vocabulary != "pieces":
             raise PatentmtError("wait-k needs a SentencePiece model from `patentmt waitk train`.", folder)
         self.network = load_network(self.stored, choose_device(device))
+        self.greedy = Greedy(self.network, self.stored.target)
 
     @cached_property
     def spellings(self) -> Spellings:
@@ -50,7 +52,7 @@ class WaitkModel:
             if len(ids) > MAX_SOURCE_TOKENS:
                 message = f"longer than the limit of {MAX_SOURCE_TOKENS:,} tokens. Give one sentence a line."
                 raise PatentmtError(message, file or "the source", number)
-        transcripts = decode(self.network, sources, policy)
+        transcripts = decode(self.greedy, sources, policy)
         if stopped := sum(transcript.runaway for transcript in transcripts):
             log.warning("%d of %d translations ran on without end, and were stopped.", stopped, len(lines))
         return transcripts

@@ -12,7 +12,6 @@ from patentmt.nmt.vocabulary import END, one_line
 from patentmt.progress import log
 from patentmt.text.normalize import narrow
 from patentmt.text.sentences import CLOSERS, OPENERS, english_sentence_ends
-from patentmt.waitk.batch import choose_tokens
 from patentmt.waitk.model import WaitkModel
 from patentmt.waitk.policies import Policy
 from patentmt.waitk.prefixes import PrefixTokenizer
@@ -69,7 +68,7 @@ class SentenceStream:
     @torch.inference_mode()
     def _write(self) -> str:
         cache = self._decoder_cache.copy()
-        (token,) = choose_tokens(self._model.network, [self.transcript], self._memory, cache)
+        (token,) = self._model.greedy.choose([self.transcript], self._memory, cache)
         if not self.transcript.write(token):
             return ""
         self._decoder_cache = cache

@@ -17,6 +17,7 @@ class Transcript:
     done: bool = False
     runaway: bool = False  # whether it had to be stopped
     _wants_source: bool = False
+    _followers: dict[tuple[int, ...], set[int]] = field(default_factory=dict)  # of each two written tokens
 
     @property
     def source_ended(self) -> bool:
@@ -31,11 +32,16 @@ class Transcript:
             return not self.done
         return not self._wants_source and self.policy.may_write(self.source, len(self.written))
 
+    def repeats(self) -> set[int]:
+        """The tokens that would double the last one, or end a run of three that has been written before."""
+        return {*self.written[-1:], *self._followers.get(tuple(self.written[-2:]), ())}
+
     def write(self, token: int) -> bool:
         """Take the model's choice, unless it is END: before the source has ended, that only asks for more of it."""
         if token == END:
             self.done, self._wants_source = self.source_ended, True
             return False
+        self._followers.setdefault(tuple(self.written[-2:]), set()).add(token)
         self.written.append(token)
         self.delays.append(len(self.source) - self.source_ended)
         if self.source_ended:

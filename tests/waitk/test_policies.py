@@ -65,6 +65,13 @@ def test_the_phrase_aware_policy_waits_out_a_phrase_and_catches_up():
     assert delays(PhraseAware(1, vocabulary), source[3:4] * 20, 2) == [9, 10]
 
 
+def test_repeats_are_known_before_they_are_written():
+    transcript = Transcript(WaitK(1), [10])
+    for token in 20, 21, 22, 20, 21:
+        transcript.write(token)
+    assert transcript.repeats() == {21, 22}
+
+
 def test_ending_early_asks_for_more_source_and_a_loop_is_stopped():
     transcript = Transcript(WaitK(1))
     transcript.read(10)

@@ -32,7 +32,7 @@ def test_unread_tokens_change_nothing_already_written(model, lines):
     sources = [model.stored.source.encode(line) for line in lines]
     source = max(sources, key=len)
     changed = [source[:read] + other for read, other in zip(range(2, len(source)), sources, strict=False)]
-    whole, *others = decode(model.network, [source, *changed], model.policy(2))
+    whole, *others = decode(model.greedy, [source, *changed], model.policy(2))
     assert any(other.written != whole.written for other in others)
     for read, other in enumerate(others, 2):
         early = sum(delay <= read for delay in whole.delays)
