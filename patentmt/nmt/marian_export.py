@@ -24,7 +24,7 @@ def export_marian(config: dict[str, Any], vocabulary: Path, weights_file: Path, 
     shared = next((weights[f"{name}.weight"] for name in _TIED if f"{name}.weight" in weights), None)
     ids = json.loads(vocabulary.read_bytes())
     tokens = sorted(ids, key=ids.__getitem__)
-    if shared is None or len(shared) < len(tokens):
+    if shared is None or len(shared) < len(tokens) or sorted(ids.values()) != list(range(len(ids))):
         raise ValueError(f"its weights do not fit {vocabulary.name}")
     tokens += [f"<unused{number}>" for number in range(len(tokens), len(shared))]
 

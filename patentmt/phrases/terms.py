@@ -160,11 +160,12 @@ def _runs(morphemes: Sequence[Morpheme], taken: set[int]) -> Iterator[list[Morph
         yield run
 
 
-def _is_term(run: Sequence[Morpheme], text: str) -> bool:
+def _is_term(run: Sequence[Morpheme], text: str, *, has_sign: bool) -> bool:
     if text in _NOT_ALONE or not any(morpheme.pos == "名詞" for morpheme in run):
         return False
     if not JAPANESE.search(text):
-        return sum(character.isalpha() for character in text) > 2 and run[0].subpos != "数"
+        # Two letters are mostly a symbol or a unit, but those of ＰＣ１０ name a part.
+        return sum(character.isalpha() for character in text) > 2 - has_sign and run[0].subpos != "数"
     return len(run) > 1 or run[0].subpos not in ("副詞可能", "非自立") or len(text) > 1
 
 
@@ -187,7 +188,7 @@ def find_terms(line: str, morphemes: Sequence[Morpheme] | None = None) -> list[N
         start, end = run[0].start, run[-1].end
         if line[start] == "該" and not line.startswith("該当", start):  # MeCab takes it into an unknown word
             start += 1
-        if _is_term(run, line[start:end]):
+        if _is_term(run, line[start:end], has_sign=end in signs):
             number = ordinals[start][1] if start in ordinals else None
             ordinal = None if number is None else _NUMERALS.get(number) or int(number)
             terms.append(NounPhrase(line[start:end], start, end, signs[end].labels if end in signs else (), ordinal))

@@ -1,8 +1,10 @@
 """A multilingual encoder, which says how alike each Japanese morpheme and English word are in their sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -87,6 +89,13 @@ def _convert(weights: Path, pieces: Path, folder: Path) -> None:
     write_manifest(folder, Manifest("encoder", FORMAT_VERSION, {"model": HUB_NAME, "layers": LAYERS}))
 
 
+def _load(kind: Callable[[str], Any], path: Path) -> Any:
+    try:
+        return kind(str(path))
+    except (RuntimeError, ValueError, OSError) as error:
+        raise PatentmtError(f"damaged ({error}). Delete {cache_folder() / _NAME}, to fetch it again.", path) from error
+
+
 class Encoder:
     """It loads in the background."""
 
@@ -96,10 +105,9 @@ class Encoder:
 
         folder, workers = fetch_encoder(), worker_count()
         self._pool = ThreadPoolExecutor(workers)
-        self._pieces = self._pool.submit(SentencePieceProcessor, model_file=str(folder / _PIECES))
-        self._model = self._pool.submit(
-            ctranslate2.Encoder, str(folder), compute_type="int8", inter_threads=workers, intra_threads=1
-        )
+        self._pieces = self._pool.submit(_load, SentencePieceProcessor, folder / _PIECES)
+        settings = {"compute_type": "int8", "inter_threads": workers, "intra_threads": 1}
+        self._model = self._pool.submit(_load, partial(ctranslate2.Encoder, **settings), folder)
 
     def similarities(self, source: str, morphemes: Tokens, target: str, words: Tokens) -> np.ndarray:
         """Cosines, morphemes x words."""

@@ -4,6 +4,7 @@ import huggingface_hub
 import pytest
 
 from patentmt.formats.glossary import read_glossary
+from patentmt.formats.memory import write_tmx
 from patentmt.formats.phrases import Phrase, PhraseScores, write_phrases
 from patentmt.jobs.config import read_config
 
@@ -46,6 +47,20 @@ def test_a_failed_download_names_the_way_out(cli, write, tmp_path, monkeypatch):
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
     files = "--source", write("in.ja", "蓋は赤い。"), "--nmt", write("out.en", "It is red.")
     assert "--no-encoder" in cli("replace", *files, "--glossary", write("g.tsv", "蓋\tlid"), status=1).stderr
+
+
+def test_a_damaged_encoder_names_the_way_out(cli, write, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATENTMT_CACHE", str(tmp_path))
+    write("encoder-minilm-6/manifest.json", '{"kind": "encoder", "version": 1}')
+    files = "--source", write("in.ja", "蓋は赤い。"), "--nmt", write("out.en", "It is red.")
+    assert "Delete" in cli("replace", *files, "--glossary", write("g.tsv", "蓋\tlid"), status=1).stderr
+
+
+def test_terms_of_a_memory_too_large_to_load(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("patentmt.formats.xml.MAX_XML_BYTES", 10)
+    with (tmp_path / "memory.tmx").open("wb") as file:
+        write_tmx(file, zip(SOURCE, TARGET, strict=True))
+    assert "逆止弁\tcheck valve\t1" in cli("terms", "--source", tmp_path / "memory.tmx", "--no-encoder").stdout
 
 
 def test_a_bare_phrase_file_needs_the_source(cli, write, files):
