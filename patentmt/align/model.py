@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +11,12 @@ from patentmt.align.hmm import Hmm
 from patentmt.align.links import Links
 from patentmt.align.settings import AlignSettings
 from patentmt.align.training import Parameters, train
-from patentmt.align.words import count_words, encode, endings, japanese_word
+from patentmt.align.words import count_words, encode, endings
 from patentmt.corpus.arrays import Rows, Strings, load_arrays, save_arrays
-from patentmt.corpus.tokens import Pair, TokenCorpus, japanese_entries, tags
+from patentmt.corpus.tokens import Pair, TokenCorpus
 from patentmt.formats.links import Link
 from patentmt.storage.manifest import Manifest, read_manifest, write_manifest
 from patentmt.storage.settings import parse_settings
-from patentmt.text.japanese import analyze
 
 PART = "align"
 KIND, VERSION = "aligner", 1
@@ -32,7 +30,6 @@ def read_settings(model: Path) -> AlignSettings:
 class Aligner:
     settings: AlignSettings
     words: Strings  # "j" and a Japanese base form, or "e" and an English stem; most frequent first
-    spellings: Strings  # the commonest form of each word
     parameters: Parameters
 
     @classmethod
@@ -48,20 +45,19 @@ class Aligner:
         sides = encode(corpus, words, settings.dictionary)
         parameters = train(sides, counted.frequencies, settings)
         links = decode_links(parameters.hmm(sides), endings(corpus.ja.entries), settings)
-        return cls(settings, words, Strings.of(counted.spellings), parameters), links
+        return cls(settings, words, parameters), links
 
     @classmethod
     def load(cls, model: Path) -> "Aligner":
         settings, folder = read_settings(model), model / PART
         arrays = load_arrays(folder, "hmm", "frequencies", "unlinked", "jumps")
         parameters = Parameters(Rows.load(folder, "lexicon"), *arrays)
-        return cls(settings, Strings.load(folder, "words"), Strings.load(folder, "spellings"), parameters)
+        return cls(settings, Strings.load(folder, "words"), parameters)
 
     def save(self, folder: Path) -> None:
         """Fill the empty folder that is to become a model's `align` part."""
         known = self.parameters
         self.words.save(folder, "words")
-        self.spellings.save(folder, "spellings")
         known.lexicon.save(folder, "lexicon")
         save_arrays(folder, "hmm", frequencies=known.frequencies, unlinked=known.unlinked, jumps=known.jumps)
         counts = {"words": len(self.words), "word_pairs": len(known.lexicon.values)}
@@ -80,20 +76,3 @@ class Aligner:
     def posteriors(self, pairs: Sequence[Pair]) -> list[np.ndarray]:
         """For each pair, the probability of each link: a row for each morpheme and a column for each word."""
         return decode_posteriors(self._hmm(TokenCorpus.of(pairs)))
-
-    @cached_property
-    def _by_commoner_word(self) -> Rows:
-        starts, columns, values = self.parameters.lexicon
-        rows = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-        order = np.argsort(columns)
-        return Rows.of(len(starts) - 1, columns[order], rows[order], values[order])
-
-    def translations(self, morpheme: str, n: int) -> dict[str, float]:
-        """The `n` likeliest English words, in lower case, with p(word | morpheme). Empty for an unseen morpheme."""
-        (word,) = self.words.find(["j" + morpheme.lower()])
-        if word == len(self.words) and len(entries := japanese_entries(analyze(morpheme))) == 1:
-            (word,) = self.words.find([japanese_word(tags(entries[0]))])
-        cells = [*self.parameters.lexicon.row(word), *self._by_commoner_word.row(word)]
-        total = max(sum(count for _, count in cells), float(self.parameters.frequencies[word]))
-        cells.sort(key=lambda cell: (-cell[1], cell[0]))
-        return {self.spellings[other]: count / total for other, count in cells[:n]}

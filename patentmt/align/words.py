@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from patentmt.align.hints import FUNCTION_WORDS, hints, stem
-from patentmt.corpus.arrays import Rows, Strings, largest_of
+from patentmt.corpus.arrays import Rows, Strings
 from patentmt.corpus.tokens import Numbering, Tags, TokenCorpus, Tokens, tags
 
 # Jumps depend on the kinds of two neighbouring tokens. Kind 0 is the start of the sentence.
@@ -37,7 +37,7 @@ class Side(NamedTuple):
     hints: Rows
 
 
-def japanese_word(token: Tags) -> str:
+def _japanese_word(token: Tags) -> str:
     return "j" + token.base.lower()
 
 
@@ -68,20 +68,18 @@ class WordCounts:
     """The words of both languages, most frequent first."""
 
     words: list[str]
-    spellings: list[str]
     frequencies: np.ndarray
 
 
 def count_words(corpus: TokenCorpus) -> WordCounts:
     numbering = Numbering()
-    japanese = numbering.numbers(japanese_word(tags(entry)) for entry in corpus.ja.entries)
+    japanese = numbering.numbers(_japanese_word(tags(entry)) for entry in corpus.ja.entries)
     numbers = np.r_[japanese, numbering.numbers(map(_english_word, corpus.en.entries))]
     counts = np.r_[corpus.ja.frequencies(), corpus.en.frequencies()]
     frequencies = np.bincount(numbers, counts).astype(np.float64)
     order = np.argsort(-frequencies, kind="stable")
-    words, entries = list(numbering), corpus.ja.entries + corpus.en.entries
-    spellings = [entries[n].partition("\t")[0].lstrip(" ").lower() for n in largest_of(numbers, counts)[order].tolist()]
-    return WordCounts([words[number] for number in order.tolist()], spellings, frequencies[order])
+    words = list(numbering)
+    return WordCounts([words[number] for number in order.tolist()], frequencies[order])
 
 
 def _side(tokens: Tokens, words: np.ndarray, kinds: list[int], grammatical: list[bool], keys: Rows) -> Side:
@@ -96,7 +94,7 @@ def encode(corpus: TokenCorpus, words: Strings, dictionary: bool) -> tuple[Side,
     return (
         _side(
             corpus.ja,
-            words.find(map(japanese_word, japanese)),
+            words.find(map(_japanese_word, japanese)),
             list(map(_japanese_kind, japanese)),
             [token.pos in ("助詞", "助動詞") for token in japanese],
             wanted,

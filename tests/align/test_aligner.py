@@ -105,18 +105,11 @@ def test_links_depend_on_neither_threads_nor_batch(pairs, monkeypatch):
 def test_symmetrizations_lie_between_intersection_and_union(aligner, pairs):
     found = {}
     for method in get_args(Symmetrization):
-        variant = Aligner(AlignSettings(symmetrization=method), aligner.words, aligner.spellings, aligner.parameters)
+        variant = Aligner(AlignSettings(symmetrization=method), aligner.words, aligner.parameters)
         found[method] = {(n, *link) for n, links in enumerate(variant.links(pairs)) for link in links}
     assert found["intersection"] == found["forward"] & found["reverse"]
     assert found["intersection"] < found["grow-diag"] <= found["grow-diag-final-and"] <= found["union"]
     assert len({(n, en) for n, _, en in found["forward"]}) == len(found["forward"])
-
-
-def test_translations_are_lower_cased_words_with_probabilities():
-    aligner = Aligner.train([pair(f"軸受{n}", f"Bearings {n}") for n in range(2, 30)])
-    assert list(aligner.translations("軸受", 1)) == ["bearings"]
-    assert 0.5 < sum(aligner.translations("軸受", 5).values()) <= 1.001
-    assert aligner.translations("象", 5) == {}
 
 
 def test_a_saved_model_gives_its_training_pairs_the_same_links(cli, write, lines, tmp_path):
