@@ -29,11 +29,11 @@ SCRIPTS = {
 import sys
 from patentmt import Checker, Replacer, read_glossary
 source, draft, ids = (open(f"claims.{kind}", encoding="utf-8").read().splitlines() for kind in ("ja", "en", "doc"))
-replacer = Replacer(read_glossary("glossary.tsv"))
+glossary = read_glossary("glossary.tsv")
 if sys.argv[1] == "replace":
-    replacer.replace(source, draft, documents=ids)
+    Replacer(glossary).replace(source, draft, documents=ids)
 else:
-    Checker(replacer.glossary).check(source, draft, documents=ids)
+    Checker(glossary).check(source, draft, documents=ids)
 """,
     "mecab.py": """
 import re, fugashi, ipadic
