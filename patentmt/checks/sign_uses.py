@@ -202,9 +202,13 @@ def _is_quantity(sign: SourceSign, signs: LineSigns) -> bool:
 
 def _drop_quantities(signs: LineSigns) -> None:
     found = {sign.label for sign in signs.target}
-    absent = {sign.label: sign for sign in signs.source if sign.label not in found}
-    quantities = {label for label, sign in absent.items() if _is_quantity(sign, signs)}
-    kept = [sign for sign in signs.source if sign.label not in quantities]
+    if all(sign.label in found for sign in signs.source):
+        return
+    # Uses that read alike get the same answer, so one of them is judged.
+    amounts = {number.start: (number.value, number.unit) for number in signs.line.numbers[0]}
+    uses = [((sign.label, amounts.get(sign.offsets[0])), sign) for sign in signs.source]
+    quantities = {key for key, sign in dict(uses).items() if sign.label not in found and _is_quantity(sign, signs)}
+    kept = [sign for key, sign in uses if key not in quantities]
     if len(kept) < len(signs.source):
         measures = {number.start for number in signs.line.numbers[1] if number.unit}
         signs.source, signs.strays = kept, [sign for sign in signs.strays if sign.offsets[0] not in measures]
