@@ -32,5 +32,5 @@ def iter_pairs(source: Path, target: Path | None) -> Iterator[Sequence[str]]:
     head = list(islice(rows, _PAIRS_TO_JUDGE))
     if len(head) < _PAIRS_TO_JUDGE and not any(ja.strip() or en.strip() for ja, en in head):
         raise PatentmtError("the corpus is empty.", source)
-    check_not_swapped((ja for ja, _ in head), (en for _, en in head), target or source)
+    check_not_swapped([ja for ja, _ in head], [en for _, en in head], target or source)
     return chain(head, rows)

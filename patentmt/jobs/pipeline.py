@@ -13,7 +13,7 @@ from patentmt.formats.lines import iter_lines, iter_parallel, read_parallel, wri
 from patentmt.jobs.config import read_config
 from patentmt.storage.manifest import file_digest
 from patentmt.storage.settings import format_settings
-from patentmt.text.language import check_not_swapped, is_japanese
+from patentmt.text.language import check_not_swapped, first_lines, is_japanese
 
 _SUFFIXES = ("", ".gz", ".xz")
 _PATH_KEYS = ("pretrained", "moses", "moses_ini", "giza")
@@ -41,11 +41,11 @@ def _holds(path: Path, lines: Iterable[str]) -> bool:
 
 
 def _check_languages(source: Path, target: Path) -> None:
-    for path in source, target:
-        if not any(map(str.strip, iter_lines(path))):
-            raise PatentmtError("is empty. Each of train, dev and test needs sentences.", path)
-    check_not_swapped(iter_lines(source), iter_lines(target), target)
-    if is_japanese(iter_lines(target)) or not is_japanese(iter_lines(source)):
+    japanese, english = (first_lines(iter_lines(path)) for path in (source, target))
+    if not japanese or not english:
+        raise PatentmtError("is empty. Each of train, dev and test needs sentences.", target if japanese else source)
+    check_not_swapped(japanese, english, target)
+    if is_japanese(english) or not is_japanese(japanese):
         raise PatentmtError(f"must hold Japanese, and {target.name} English.", source)
 
 

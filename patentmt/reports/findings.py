@@ -9,7 +9,7 @@ from patentmt.text.controls import escaped
 def as_text(finding: Finding, file: str, place: str | None) -> str:
     """In the form that editors can jump from. `place` stands in for the line in a file that is not one of lines."""
     where = f"{file}:{finding.line}" if place is None else f"{file}, {place}"
-    return escaped(f"{where}: {finding.severity}: {finding.message} [{finding.check}]")
+    return escaped(f"{where}: {finding.severity}: {finding.message} [{finding.check}]").replace("\t", "\\u0009")
 
 
 def as_json(finding: Finding, file: str | None, place: str | None) -> str:
