@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from patentmt.checks.evidence import fit, misplaced_spans, rows_of, words_of
+from patentmt.checks.evidence import fit, misplaced_spans, words_of
 from patentmt.checks.line import Line, Mention
 from patentmt.checks.words import LIGHT_NOUNS, LIGHT_VERBS, STOCK_STEMS
 from patentmt.replace.lexical import LexicalEvidence
@@ -57,7 +57,7 @@ class Accounts:
         self._cosines = None if evidence.similarities is None else evidence.similarities.astype(np.float32)
         self._keys = [stem(word.text) for word in line.located.words]
         self._rows = {
-            term.key: [row for m in term.mentions for row in rows_of(evidence, (m.start, m.end))]
+            term.key: [row for m in term.mentions for row in evidence.rows(m.start, m.end)]
             for term in line.located.source.terms
         }
         in_terms = {row for rows in self._rows.values() for row in rows}
@@ -176,7 +176,7 @@ class Accounts:
     def _is_short_form(self, mention: Mention) -> bool:
         """The 前記検知部 for a 接続検知部, which English may call by its full name."""
         key = mention.term.key.removeprefix("両")
-        is_anaphor = mention.points_back or key in _BARE_HEADS or len(rows_of(self.evidence, mention.offsets)) > 2
+        is_anaphor = mention.points_back or key in _BARE_HEADS or len(self.evidence.rows(*mention.offsets)) > 2
         return is_anaphor and any(
             other.spans and other.term.key.endswith(key) and other.term is not mention.term
             for other in self.line.located.terms

@@ -1,6 +1,6 @@
 """What the locator's evidence says of a stretch of Japanese and some English words."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,12 +13,6 @@ from patentmt.replace.terms import Term
 _WHOLE, _LEAD = 0.8, 0.05
 
 
-def rows_of(evidence: Evidence, offsets: Offsets) -> range:
-    """The morphemes within these offsets."""
-    first = bisect_right(evidence.morphemes, offsets[0], key=lambda morpheme: morpheme.end)
-    return range(first, bisect_left(evidence.morphemes, offsets[1], key=lambda morpheme: morpheme.start))
-
-
 def _weights(evidence: Evidence, rows: range) -> np.ndarray:
     """Of a name's morphemes, adding up to 1. A single character says less than a word."""
     weights = np.array([min(len(evidence.morphemes[row].text), 2) for row in rows], np.float32)
@@ -29,7 +23,7 @@ def fit(line: Line, offsets: Offsets, words: Sequence[int]) -> float:
     """From 0 to 1: how much of the Japanese the dictionaries find in the words."""
     if (evidence := line.located.evidence) is None:
         return 0.0
-    rows = rows_of(evidence, offsets)
+    rows = evidence.rows(*offsets)
     return float(_weights(evidence, rows) @ evidence.lexical[rows.start : rows.stop, words].max(axis=1, initial=0))
 
 
@@ -45,7 +39,7 @@ def misplaced_spans(line: Line) -> dict[Span, Term]:
     if evidence is None or not spans:
         return {}
     by_span = np.stack([evidence.lexical[:, words_of(line, span)].max(axis=1) for _, span in spans], axis=1)
-    firsts = (rows_of(evidence, (t.term.mentions[0].start, t.term.mentions[0].end)) for t in terms)
+    firsts = (evidence.rows(t.term.mentions[0].start, t.term.mentions[0].end) for t in terms)
     fits = np.stack([_weights(evidence, rows) @ by_span[rows] for rows in firsts])
     lacking = np.array([len(located.spans) < len(located.term.mentions) for located in terms])
     found = {}

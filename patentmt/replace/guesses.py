@@ -21,7 +21,7 @@ _NEAR = 4.0  # words
 
 def _rows(term: Term, evidence: Evidence) -> list[int]:
     mention = term.mentions[0]
-    return [n for n, m in enumerate(evidence.morphemes) if mention.start < m.end and m.start < mention.end]
+    return list(evidence.rows(mention.start, mention.end))
 
 
 def _stray_phrases(line: LocatedLine, lexical: np.ndarray, kept: Sequence[tuple[int, int]]) -> Iterator[range]:

@@ -1,5 +1,6 @@
 """The span locator: where each Japanese term of a document stands in its English translation."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -78,6 +79,11 @@ class Evidence:
     morphemes: list[Morpheme]
     lexical: np.ndarray
     similarities: np.ndarray | None  # None where the encoder did not run
+
+    def rows(self, start: int, end: int) -> range:
+        """The morphemes within these offsets."""
+        first = bisect_right(self.morphemes, start, key=lambda morpheme: morpheme.end)
+        return range(first, bisect_left(self.morphemes, end, key=lambda morpheme: morpheme.start))
 
 
 @dataclass
