@@ -1,4 +1,4 @@
-"""Time and peak memory of every command and of the Python API, on a small and a large input.
+"""Time and peak memory of the commands and of the Python API, on a small and a large input.
 
 usage: commands.py DATA WORK [JOB...]
 
